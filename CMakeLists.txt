@@ -1,0 +1,101 @@
+cmake_minimum_required(VERSION 3.25)
+project(Moonsite VERSION 0.1.0 LANGUAGES C CXX)
+
+option(MOONSITE_WERROR "Treat warnings as errors" OFF)
+option(MOONSITE_TESTS "Build the tests" ON)
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/moonsite)
+find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER "")
+endif()
+
+# Without -ffp-contract=off the compiler fuses multiply and add on some instruction sets and not on others, and
+# catalogues would differ between machines.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-math-errno -fno-semantic-interposition
+                    $<$<BOOL:${MOONSITE_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    add_compile_options(-Wno-restrict)  # GCC bug 105329 raises it for ordinary std::string code
+endif()
+add_link_options(LINKER:--as-needed)
+
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(GDAL CONFIG REQUIRED)
+find_package(glm REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(PNG REQUIRED)
+find_package(TBB REQUIRED)
+find_package(Lua 5.4 REQUIRED)
+pkg_check_modules(core REQUIRED IMPORTED_TARGET erfa fftw3f libhwy libisal libxxhash yaml-cpp)
+pkg_check_modules(render REQUIRED IMPORTED_TARGET assimp epoxy)
+
+function(sources_of variable)
+    list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/moonsite/\\1/*.cpp")
+    file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+    set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
+file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} config/*.yaml shaders/* lua/*)
+add_custom_command(
+    OUTPUT resources.cpp
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${resources}"
+            -DOUTPUT=${PROJECT_BINARY_DIR}/resources.cpp -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS ${resources} cmake/embed.cmake cmake/resources.cpp.in
+    VERBATIM)
+
+# Three libraries, so that a command loads GDAL or OpenGL only if it uses them.
+sources_of(files core config report geo photometry terrain trace site openspace checks)
+add_library(moonsite STATIC ${files} ${PROJECT_BINARY_DIR}/resources.cpp)
+target_include_directories(moonsite PUBLIC src)
+target_compile_definitions(moonsite PUBLIC MOONSITE_VERSION="${PROJECT_VERSION}"
+                           PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
+target_link_libraries(moonsite PUBLIC fmt::fmt glm::glm nlohmann_json::nlohmann_json
+                      PRIVATE PkgConfig::core PNG::PNG TBB::tbb)
+
+sources_of(files dem export)
+add_library(moonsite_gdal STATIC ${files})
+target_link_libraries(moonsite_gdal PUBLIC moonsite GDAL::GDAL)
+
+sources_of(files render)
+add_library(moonsite_render STATIC ${files})
+target_include_directories(moonsite_render SYSTEM PUBLIC ${LUA_INCLUDE_DIR})
+target_link_libraries(moonsite_render PUBLIC moonsite PkgConfig::render ${LUA_LIBRARIES})
+
+add_library(dem MODULE src/moonsite/dem/ingest.cpp)
+set_target_properties(dem PROPERTIES PREFIX "")
+target_link_libraries(dem PRIVATE moonsite_gdal)
+
+add_library(moonsite_cli STATIC tools/cli.cpp)
+target_include_directories(moonsite_cli PUBLIC tools)
+target_link_libraries(moonsite_cli PUBLIC moonsite CLI11::CLI11)
+
+function(add_command name)
+    string(REPLACE "-" "_" folder ${name})
+    add_executable(${name} tools/${folder}/main.cpp)
+    target_link_libraries(${name} PRIVATE moonsite_cli ${ARGN})
+    install(TARGETS ${name})
+endfunction()
+add_command(gen-terrain ${CMAKE_DL_LIBS})
+add_command(make-assets)
+add_command(stats-check)
+add_command(render-view moonsite_render)
+add_command(export-terrain moonsite_gdal)
+add_dependencies(gen-terrain dem)
+install(TARGETS dem DESTINATION lib/moonsite)
+
+if(MOONSITE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,39 @@
+# CT18.B1, the reference scene: an earlier design for a rover's view at Apollo 11. Papers are as it quotes them.
+preset: ct18b1
+
+relief:
+  rms_at_1m_m: 0.093277  # a median one-axis slope of 3.6 degrees over 1 m (Rosenburg 2011; Rowan 1971)
+  hurst: 0.76
+  fine_below_m: 0
+  longest_wavelength_m: 1600000  # keeps the power law's slope at 750 m
+
+craters:  # NASA SP-8023; Pike 1977
+  equilibrium: 0.01
+  surface_age_gyr: 0
+  min_diameter_m: 0.2
+  max_diameter_m: 1000
+  depth_law: log_uniform
+  min_depth_ratio: 0.02
+  max_depth_ratio: 0.2
+  rim_ratio: 0.18
+  rim_reach_radii: 3
+  max_wear: 0
+
+rocks:  # Di 2016, doubled to Surveyor I's density
+  cover: 0.025
+  min_diameter_m: 0.1
+  shape: cap
+  height_ratio: 0.2347
+  height_offset_m: 0.0039
+  height_scatter: 0
+  albedo_ratio: 1
+
+levels:
+  rectangles:  # texel_m, columns, rows, blend_m
+    - [0.025, 5120, 1024, 0.5]
+    - [0.125, 2048, 2048, 8]
+    - [4, 1600, 1600, 0]
+
+light:
+  hapke_set: ct18b1
+  distances: mean

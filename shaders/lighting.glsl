@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: MIT
+// Sun, earthshine and lamp on soil, and the diagnostic modes. Irradiance is relative to the Sun's at 1 AU.
+
+const int MODE_NO_OPPOSITION = 0;
+const int MODE_SHADOW_HIDING_ONLY = 1;
+const int MODE_BACKSCATTER_ONLY = 2;
+const int MODE_LAMBERT = 3;
+const int MODE_LAMP_PHASE = 4;
+const int MODE_SUN_PHASE = 5;
+const int MODE_SUN_VISIBILITY = 6;
+const int MODE_LEVELS = 7;
+const int MODE_ROCKS = 8;
+const int MODE_NO_ROUGHNESS = 9;
+
+struct Light {
+    vec3 direction;
+    float irradiance;
+    float radius;  // of its disk, in radians
+};
+
+Light sunLight() {
+    float nearness = 1.0 / lightIntensities[SLOT_SUN_DISTANCE];
+    return Light(slotDirection(SLOT_SUN), lightIntensities[SLOT_SUN] * nearness * nearness, SUN_RADIUS * nearness);
+}
+
+// The Earth is a Lambert sphere.
+Light earthLight() {
+    vec3 direction = slotDirection(SLOT_EARTH);
+    float phase = angleBetween(slotDirection(SLOT_SUN), -direction);
+    float brightness = FULL_EARTH * max(sin(phase) + (PI - phase) * cos(phase), 0.0) / PI;
+    float nearness = 1.0 / lightIntensities[SLOT_EARTH_DISTANCE];
+    return Light(direction, lightIntensities[SLOT_EARTH] * brightness * nearness * nearness, EARTH_RADIUS * nearness);
+}
+
+// The lamp is just above the eye, so its rays pass over the eye's, and no ground that the eye sees is in its shadow.
+Light lampLight(vec3 fromEye) {
+    vec3 toLamp = LAMP_OFFSET_M * slotDirection(SLOT_LAMP_UP) - fromEye;
+    vec3 direction = normalize(toLamp);
+    float offAxis = 2.0 * angleBetween(-direction, slotDirection(SLOT_LAMP_FORWARD)) / LAMP_BEAM;
+    return Light(direction, liveLamp() * LAMP_AT_1M * exp2(-offAxis * offAxis) / dot(toLamp, toLamp), 0.0);
+}
+
+// Whether it could change a displayed pixel, as earthshine by day cannot.
+bool isNoticeable(Light light) {
+    return light.irradiance * liveGain() > 1e-3;
+}
+
+Hapke soilInMode(int mode) {
+    Hapke soil = Hapke(SOIL_LEGENDRE, SOIL_W, SOIL_B, SOIL_C, SOIL_BS0, SOIL_HS, SOIL_BC0, SOIL_HC, SOIL_TAN_THETA, SOIL_K);
+    if (mode == MODE_NO_OPPOSITION || mode == MODE_BACKSCATTER_ONLY) soil.bs0 = 0.0;
+    if (mode == MODE_NO_OPPOSITION || mode == MODE_SHADOW_HIDING_ONLY) soil.bc0 = 0.0;
+    if (mode == MODE_NO_ROUGHNESS) soil.tanTheta = 0.0;
+    return soil;
+}
+
+// A smooth normal can face away from an eye that sees its facet. Hapke's model is finite at grazing emission.
+vec3 facingEye(vec3 normal, vec3 view) {
+    const float LEAST_COSINE = 1e-3;
+    return normalize(normal + view * max(LEAST_COSINE - dot(normal, view), 0.0));
+}
+
+// What one unshadowed light sends to the eye, with the gain applied.
+float reflected(Light light, vec3 normal, vec3 view) {
+    float lambert = SOIL_NORMAL_ALBEDO * max(dot(normal, light.direction), 0.0);
+    float hapke = radianceFactor(soilInMode(liveMode()), normal, light.direction, view);
+    return liveGain() * light.irradiance * (liveMode() == MODE_LAMBERT ? lambert : hapke);
+}
+
+// White below a quarter of a degree, and a new colour at each doubling.
+vec3 phaseBand(vec3 light, vec3 view) {
+    float phase = degrees(angleBetween(light, view));
+    if (phase < 0.25) return vec3(1.0, 1.0, 1.0);
+    if (phase < 0.5) return vec3(0.9, 0.1, 0.1);
+    if (phase < 1.0) return vec3(1.0, 0.55, 0.1);
+    if (phase < 2.0) return vec3(0.95, 0.9, 0.15);
+    if (phase < 4.0) return vec3(0.15, 0.7, 0.2);
+    return phase < 8.0 ? vec3(0.15, 0.3, 0.9) : vec3(0.45, 0.15, 0.6);
+}
+
+// `radiance`, unless the mode shows something else in false colour.
+vec3 inMode(vec3 radiance, vec3 fromEye, float sunVisibility) {
+    vec3 view = -normalize(fromEye);
+    if (liveMode() == MODE_LAMP_PHASE) return displayedAs(phaseBand(lampLight(fromEye).direction, view));
+    if (liveMode() == MODE_SUN_PHASE) return displayedAs(phaseBand(sunLight().direction, view));
+    if (liveMode() == MODE_SUN_VISIBILITY) return displayedAs(mix(vec3(0.05, 0.08, 0.35), vec3(1.0), sunVisibility));
+    return radiance;
+}

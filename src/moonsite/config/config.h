@@ -1,0 +1,124 @@
+// The resolved configuration. Keys, ranges, defaults and meanings are declared once, in parameters.cpp.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "moonsite/core/math.h"
+
+namespace moonsite {
+
+/// No window, waypoint or level lies further than this from the site along either axis.
+inline constexpr double max_reach_m = 500e3;
+
+struct PlaceConfig {
+    double latitude_deg{};
+    double longitude_deg{};
+    bool chosen = false;  ///< By the user, and not by a preset; otherwise a DEM moves the site to its centre.
+};
+
+struct ReliefConfig {
+    double rms_at_1m_m{};
+    double hurst{};
+    double fine_hurst{};
+    double fine_below_m{};
+    double longest_wavelength_m{};
+};
+
+struct CraterConfig {
+    double equilibrium{};
+    double surface_age_gyr{};
+    double min_diameter_m{};
+    double max_diameter_m{};
+    std::string depth_law;
+    double min_depth_ratio{};
+    double max_depth_ratio{};
+    double rim_ratio{};
+    double rim_reach_radii{};
+    double max_wear{};
+    double diffusivity_m2_per_myr{};
+};
+
+struct RockConfig {
+    double cover{};
+    double decay_per_m{};
+    double min_diameter_m{};
+    double max_diameter_m{};
+    std::string shape;
+    double height_ratio{};
+    double height_offset_m{};
+    double height_scatter{};
+    double albedo_ratio{};
+};
+
+/// A level centred on the site.
+struct RectangleConfig {
+    double texel_m{};
+    int columns{};
+    int rows{};
+    double blend_m{};
+};
+
+struct LevelConfig {
+    double reach_m{};
+    double quality{};
+    std::vector<RectangleConfig> rectangles;
+};
+
+struct RoverConfig {
+    std::vector<dvec2> waypoints_m;
+    double speed_m_per_s{};
+    double eye_height_m{};
+    double chassis_m{};
+};
+
+struct LightConfig {
+    std::string hapke_set;
+    std::string date;
+    std::string distances;
+    double lamp_intensity_cd{};
+    double lamp_beam_deg{};
+    double lamp_offset_m{};
+    double earth_albedo{};
+};
+
+struct GlobeConfig {
+    double rms_relief_m{};
+};
+
+/// A DEM file, and what the user says of it where the file itself is silent.
+struct DemConfig {
+    std::filesystem::path file;
+    std::filesystem::path stored;  ///< A site folder's ingested copy, which stands in for the file.
+    std::optional<double> band;
+    std::optional<double> scale;
+    std::optional<double> offset_m;
+    std::optional<double> no_data;
+    std::optional<double> west_deg;
+    std::optional<double> east_deg;
+    std::optional<double> south_deg;
+    std::optional<double> north_deg;
+    std::optional<double> pixel_m;
+    std::optional<double> detail_below_m;
+};
+
+struct Config {
+    std::string preset;
+    std::uint64_t seed{};
+    double finest_texel_m{};
+    PlaceConfig site;
+    std::vector<DemConfig> dems;
+    double dem_stored_texels{};
+    ReliefConfig relief;
+    CraterConfig craters;
+    RockConfig rocks;
+    LevelConfig levels;
+    RoverConfig rover;
+    LightConfig light;
+    GlobeConfig globe;
+};
+
+}  // namespace moonsite

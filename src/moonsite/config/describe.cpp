@@ -1,0 +1,134 @@
+#include "moonsite/config/describe.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <yaml-cpp/yaml.h>
+
+#include <array>
+
+#include "moonsite/config/load.h"
+#include "moonsite/config/parameters.h"
+
+namespace moonsite {
+namespace {
+
+std::string yaml_string(const std::string& text) {
+    YAML::Emitter emitter;
+    emitter << YAML::DoubleQuoted << text;
+    return emitter.c_str();
+}
+
+struct Writer {
+    std::string operator()(const NumberField& field) const { return fmt::format("{}", *field.value); }
+    std::string operator()(const ChoiceField& field) const { return *field.value; }
+    std::string operator()(const std::uint64_t* field) const { return std::to_string(*field); }
+    std::string operator()(const std::string* field) const { return yaml_string(*field); }
+
+    template <class T>
+    std::string operator()(const std::vector<T>* field) const {
+        std::string text;
+        for (const T& value : *field) text += (text.empty() ? "" : ", ") + item(value);
+        return "[" + text + "]";
+    }
+
+    static std::string item(dvec2 point) { return fmt::format("[{}, {}]", point.x, point.y); }
+
+    static std::string item(const RectangleConfig& level) {
+        return fmt::format("[{}, {}, {}, {}]", level.texel_m, level.columns, level.rows, level.blend_m);
+    }
+
+    static std::string item(const DemConfig& dem) {
+        std::string text = "{file: " + yaml_string(dem.file.filename());
+        if (!dem.stored.empty()) text += ", stored: " + yaml_string(dem.stored.filename());
+        return text + dem_options_text(dem) + "}";
+    }
+};
+
+std::string allowed_values(const Field& field) {
+    if (const auto* number = std::get_if<NumberField>(&field)) {
+        return fmt::format("{} to {}", number->range.low, number->range.high);
+    }
+    if (const auto* choice = std::get_if<ChoiceField>(&field))
+        return fmt::format("{}", fmt::join(choice->choices, ", "));
+    return "";
+}
+
+constexpr std::string_view reference_introduction = R"(# Configuration
+
+This page is the output of `gen-terrain --parameters`.
+
+Settings apply in this order: the preset, `--config FILE`, each `--set KEY=VALUE`, then `--seed`, `--site` and `--dem`.
+A file is YAML of at most 1 MB, in which `craters.rim_ratio: 0.1` and a `craters:` section holding `rim_ratio: 0.1` mean
+the same. Letter case does not matter in keys or choices. Paths in a file are relative to that file.
+
+```yaml
+preset: mare
+seed: 7
+site: {latitude_deg: 20.19, longitude_deg: 30.77}
+rocks:
+  cover: 0.04
+rover:
+  waypoints_m: [[0, 0], [-200, 150]]
+```
+
+The source is that of the default: `quoted` from the work named but second-hand, `derived` by calculation or fit, or
+`assumed`. The presets in `config/` give the sources of their own values.
+
+| Key | Default (`mare`) | `ct18b1` | Allowed | Source | Meaning |
+|---|---|---|---|---|---|
+)";
+
+}  // namespace
+
+std::string dem_options_text(const DemConfig& dem) {
+    std::string text;
+    for (const DemOption& option : dem_options()) {
+        if (const auto& value = dem.*option.field) text += fmt::format(", {}: {}", option.key, *value);
+    }
+    return text;
+}
+
+std::string config_yaml(Config config) {
+    std::string text = "# Every setting of this site. `gen-terrain --config` with this file remakes it.\n";
+    std::string_view section;
+    for (const Parameter& parameter : parameters(config)) {
+        const std::size_t dot = parameter.key.find('.');
+        const bool nested = dot != std::string_view::npos;
+        if (nested && parameter.key.substr(0, dot) != section) {
+            section = parameter.key.substr(0, dot);
+            text += fmt::format("{}:\n", section);
+        }
+        text += fmt::format("{}{}: {}\n", nested ? "  " : "", parameter.key.substr(nested ? dot + 1 : 0),
+                            std::visit(Writer(), parameter.field));
+    }
+    return text;
+}
+
+std::string parameter_reference() {
+    constexpr std::array sources{"read", "quoted", "derived", "assumed"};
+    Config mare = load_config({});
+    Config reference = load_config({.preset = "ct18b1"});
+    const std::vector<Parameter> defaults = parameters(mare);
+    const std::vector<Parameter> others = parameters(reference);
+
+    std::string text(reference_introduction);
+    for (std::size_t i = 0; i < defaults.size(); ++i) {
+        const Parameter& p = defaults[i];
+        const std::string value = std::visit(Writer(), p.field);
+        const std::string other = std::visit(Writer(), others[i].field);
+        text += fmt::format("| `{}` | `{}` | {} | {} | {} | {} |\n", p.key, value,
+                            other == value ? "" : "`" + other + "`", allowed_values(p.field),
+                            sources.at(static_cast<std::size_t>(p.source)), p.meaning);
+    }
+    text +=
+        "\n## DEM options\n\nIn a file, `dems: [{file: a.tif, band: 2}]`; on the command line, `--dem "
+        "a.tif,band=2`.\n\n"
+        "| Option | Allowed | Meaning |\n|---|---|---|\n";
+    for (const DemOption& option : dem_options()) {
+        text += fmt::format("| `{}` | {} to {} | {} |\n", option.key, option.range.low, option.range.high,
+                            option.meaning);
+    }
+    return text;
+}
+
+}  // namespace moonsite

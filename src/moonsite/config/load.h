@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string_view>
+
+#include "moonsite/config/config.h"
+
+namespace moonsite {
+
+/// What a user can say, in the order in which it applies. Empty members say nothing.
+struct ConfigSources {
+    std::string preset{};
+    std::filesystem::path file{};
+    std::vector<std::string> settings{};  ///< "section.key=YAML"
+    std::string seed{};
+    std::string site{};               ///< "LAT,LON"
+    std::vector<std::string> dems{};  ///< "FILE" or "FILE,option=value,..."; these replace the file's DEMs.
+};
+
+/// Throws InputError, naming the file and line, the value and what would be valid.
+Config load_config(const ConfigSources& sources);
+
+}  // namespace moonsite

@@ -1,0 +1,157 @@
+#include "moonsite/config/parameters.h"
+
+#include "moonsite/core/resources.h"
+
+namespace moonsite {
+
+std::vector<std::string> preset_names() {
+    std::vector<std::string> names;
+    for (const Resource& file : resources()) {
+        if (file.path.starts_with("config/")) names.push_back(std::filesystem::path(file.path).stem());
+    }
+    return names;
+}
+
+std::vector<Parameter> parameters(Config& config) {
+    using enum Source;
+    const auto number = [](double& value, double low, double high) {
+        return NumberField{&value, {low, high}};
+    };
+    auto& [preset, seed, finest_texel, site, dems, stored_texels, relief, craters, rocks, levels, rover,
+           light, globe] = config;
+    // clang-format off
+    return {
+        {"preset", ChoiceField{&preset, preset_names()}, "mare", assumed,
+         "The preset that the other settings start from."},
+        {"seed", &seed, "1", assumed,
+         "Chooses the statistical ground."},
+        {"finest_texel_m", number(finest_texel, 1.0 / 256, 16), "0.015625", assumed,
+         "Texel of the finest octave, a power of two. Changing it changes the finest relief."},
+        {"dems", &dems, "[]", assumed,
+         "Real elevation models: file names, or maps of `file` and the DEM options."},
+        {"dem_stored_texels", number(stored_texels, 256, 8192), "2048", assumed,
+         "Each octave of a DEM is stored out to this many of its texels from the site."},
+
+        {"site.latitude_deg", number(site.latitude_deg, -90, 90), "0.67409", quoted,
+         "North positive. The default is Apollo 11 (LROC)."},
+        {"site.longitude_deg", number(site.longitude_deg, -180, 360), "23.47298", quoted,
+         "East positive."},
+
+        {"relief.rms_at_1m_m", number(relief.rms_at_1m_m, 0, 0.5), "0.0465", derived,
+         "RMS height difference over 1 m of the power law, before craters and rocks."},
+        {"relief.hurst", number(relief.hurst, 0.3, 0.98), "0.9", quoted,
+         "Hurst exponent H: power falls as frequency to the -(2H + 2) (Cai and Fa 2020)."},
+        {"relief.fine_hurst", number(relief.fine_hurst, 0.3, 0.98), "0.69", quoted,
+         "H of the soil's own roughness (Helfenstein and Shepard 1999)."},
+        {"relief.fine_below_m", number(relief.fine_below_m, 0, 100), "1", assumed,
+         "Wavelength below which `fine_hurst` holds; 0 for one power law throughout."},
+        {"relief.longest_wavelength_m", number(relief.longest_wavelength_m, 1000, 3e6), "300000", derived,
+         "Outer scale of the relief, rounded to an octave."},
+
+        {"craters.equilibrium", number(craters.equilibrium, 0, 0.3), "0.079", quoted,
+         "C in N(>D) = C / D^2 per square metre, D at formation (Trask 1966)."},
+        {"craters.surface_age_gyr", number(craters.surface_age_gyr, 0, 4.5), "3.6", assumed,
+         "Caps the counts by Neukum's 2001 production function, and the wear of large craters; 0 for no cap."},
+        {"craters.min_diameter_m", number(craters.min_diameter_m, 0.02, 1e5), "0.1", assumed,
+         "Smallest crater."},
+        {"craters.max_diameter_m", number(craters.max_diameter_m, 0.02, 1e5), "6000", assumed,
+         "Largest crater. All are simple bowls."},
+        {"craters.depth_law", ChoiceField{&craters.depth_law, {"by_size", "log_uniform"}}, "by_size", quoted,
+         "Fresh depth over diameter: rising from the least at 70 m to the most at 500 m (after Stopar 2017), "
+         "or random between them."},
+        {"craters.min_depth_ratio", number(craters.min_depth_ratio, 0.005, 0.3), "0.13", quoted,
+         "Least fresh depth, rim to floor, over diameter."},
+        {"craters.max_depth_ratio", number(craters.max_depth_ratio, 0.005, 0.3), "0.21", quoted,
+         "Most fresh depth over diameter."},
+        {"craters.rim_ratio", number(craters.rim_ratio, 0, 0.5), "0.19", derived,
+         "Rim height over depth: 0.025 D on a small crater, 0.04 D on a large one (Pike 1977 has 0.036 D)."},
+        {"craters.rim_reach_radii", number(craters.rim_reach_radii, 1.1, 3), "1.5", quoted,
+         "Where the rim, which falls as the inverse cube of distance, ends."},
+        {"craters.max_wear", number(craters.max_wear, 0, 0.1), "0.07", derived,
+         "Wear is diffusivity times age over D^2, uniform up to this; 0 keeps every rim sharp."},
+        {"craters.diffusivity_m2_per_myr", number(craters.diffusivity_m2_per_myr, 0.01, 100), "5.5", quoted,
+         "Topographic diffusivity (Fassett and Thomson 2014)."},
+
+        {"rocks.cover", number(rocks.cover, 0, 0.3), "0.0125", quoted,
+         "k in Golombek and Rapp's F(D) = k exp(-q D), the area under rocks wider than D (Di 2016)."},
+        {"rocks.decay_per_m", number(rocks.decay_per_m, 0.1, 20), "1.743", quoted,
+         "q in that law."},
+        {"rocks.min_diameter_m", number(rocks.min_diameter_m, 0.01, 30), "0.03", assumed,
+         "Smallest rock."},
+        {"rocks.max_diameter_m", number(rocks.max_diameter_m, 0.01, 30), "8", assumed,
+         "Largest rock."},
+        {"rocks.shape", ChoiceField{&rocks.shape, {"angular", "cap"}}, "angular", assumed,
+         "Faceted blocks, or lumpy elliptical caps."},
+        {"rocks.height_ratio", number(rocks.height_ratio, 0.05, 1), "0.5", quoted,
+         "Exposed height over diameter (NASA SP-8023)."},
+        {"rocks.height_offset_m", number(rocks.height_offset_m, 0, 0.1), "0", assumed,
+         "Added to every rock's height."},
+        {"rocks.height_scatter", number(rocks.height_scatter, 0, 0.9), "0.3", assumed,
+         "Heights vary uniformly by this fraction either way."},
+        {"rocks.albedo_ratio", number(rocks.albedo_ratio, 0.2, 5), "1.25", assumed,
+         "Brightness of rock over that of soil."},
+
+        {"levels.reach_m", number(levels.reach_m, 100, 300e3), "150000", derived,
+         "The 2:1 levels continue until they reach this far from the rover's path."},
+        {"levels.quality", number(levels.quality, 0.25, 4), "1", assumed,
+         "Each 2:1 level covers the path and 512 texels round it, times this."},
+        {"levels.rectangles", &levels.rectangles, "[]", assumed,
+         "In place of 2:1 levels: `[texel_m, columns, rows, blend_m]` centred on the site, finest first."},
+
+        {"rover.waypoints_m", &rover.waypoints_m, "[[50, 0], [-50, 0]]", assumed,
+         "The path, as `[east, north]` points."},
+        {"rover.speed_m_per_s", number(rover.speed_m_per_s, 0.01, 20), "1", assumed,
+         "Speed along the path."},
+        {"rover.eye_height_m", number(rover.eye_height_m, 0.6, 100), "1.524", assumed,
+         "Camera above the ground."},
+        {"rover.chassis_m", number(rover.chassis_m, 0.1, 20), "2.3", assumed,
+         "Length of path over which the ground under the rover is averaged."},
+
+        {"light.hapke_set", ChoiceField{&light.hapke_set, {"lroc_mare", "lroc_highland", "ct18b1"}}, "lroc_mare", quoted,
+         "A whole set of Hapke parameters; the LROC sets are from Sato et al. 2014."},
+        {"light.date", &light.date, "2026-10-17", assumed,
+         "The views' morning, noon, evening and night are sought near this UTC date."},
+        {"light.distances", ChoiceField{&light.distances, {"actual", "mean"}}, "actual", assumed,
+         "Whether sunlight and earthshine follow the distances of the Sun and Earth."},
+        {"light.lamp_intensity_cd", number(light.lamp_intensity_cd, 0, 1e8), "20000", assumed,
+         "The rover's lamp, on its axis."},
+        {"light.lamp_beam_deg", number(light.lamp_beam_deg, 1, 180), "40", assumed,
+         "Full width of its Gaussian beam at half power."},
+        {"light.lamp_offset_m", number(light.lamp_offset_m, 0, 2), "0.1016", assumed,
+         "The lamp above the eye, along the camera's up axis."},
+        {"light.earth_albedo", number(light.earth_albedo, 0, 1), "0.226", quoted,
+         "Geometric albedo of the Earth, taken as a Lambert sphere."},
+
+        {"globe.rms_relief_m", number(globe.rms_relief_m, 0, 5000), "1500", assumed,
+         "Relief of the whole-Moon model."},
+    };
+    // clang-format on
+}
+
+const std::vector<DemOption>& dem_options() {
+    // clang-format off
+    static const std::vector<DemOption> options{
+        {"band", &DemConfig::band, {1, 1000},
+         "The band that holds height, from 1."},
+        {"scale", &DemConfig::scale, {1e-9, 1e9},
+         "Metres per stored unit, in place of the file's own scale, offset and unit."},
+        {"offset_m", &DemConfig::offset_m, {-1e7, 1e7},
+         "Added to the scaled values, in place of the file's own offset."},
+        {"no_data", &DemConfig::no_data, {-1e30, 1e30},
+         "The stored value that marks a missing pixel."},
+        {"west_deg", &DemConfig::west_deg, {-360, 360},
+         "With the next three, the outer edges of a latitude and longitude grid whose first row is northmost, "
+         "in place of the file's own georeferencing."},
+        {"east_deg", &DemConfig::east_deg, {-360, 360}, ""},
+        {"south_deg", &DemConfig::south_deg, {-90, 90}, ""},
+        {"north_deg", &DemConfig::north_deg, {-90, 90}, ""},
+        {"pixel_m", &DemConfig::pixel_m, {0.001, 1e5},
+         "Pixel size of a `.npy` array, which is centred on the site with its first row southmost."},
+        {"detail_below_m", &DemConfig::detail_below_m, {0.001, 1e5},
+         "The DEM's true resolution, if coarser than its pixel: statistical detail starts there."},
+    };
+    // clang-format on
+    return options;
+}
+
+}  // namespace moonsite

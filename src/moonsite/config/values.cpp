@@ -1,0 +1,135 @@
+#include "moonsite/config/values.h"
+
+#include <fmt/ranges.h>
+
+#include <charconv>
+#include <set>
+
+#include "moonsite/core/error.h"
+#include "moonsite/core/image.h"
+#include "moonsite/core/text.h"
+
+namespace moonsite {
+namespace {
+
+struct Reader {
+    std::string_view key;
+    YAML::Node node;
+    const Origin* origin;
+
+    [[noreturn]] void fail(std::string_view wanted) const {
+        const std::string found = node.IsScalar() ? "'" + node.Scalar() + "'" : "what is here";
+        origin->fail(node, fmt::format("{} must be {}, not {}", key, wanted, found));
+    }
+
+    std::string text() const {
+        if (!node.IsScalar() || trimmed(node.Scalar()).empty()) fail("one value");
+        return std::string(trimmed(node.Scalar()));
+    }
+
+    double number(Range range) const {
+        const std::optional<double> value = parse_number(node.Scalar());
+        if (!value) fail("a number with a decimal point and no unit");
+        if (*value < range.low || *value > range.high)
+            fail(fmt::format("from {} to {}", range.low, range.high));
+        return *value;
+    }
+
+    int whole(Range range) const {
+        const double value = number(range);
+        if (value != std::floor(value)) fail("a whole number");
+        return static_cast<int>(value);
+    }
+
+    std::vector<Reader> items(std::size_t fewest, std::size_t most, std::string_view form) const {
+        if (!node.IsSequence() || node.size() < fewest || node.size() > most) fail(form);
+        std::vector<Reader> readers;
+        for (const auto& item : node) readers.push_back({key, item, origin});
+        return readers;
+    }
+
+    void operator()(const NumberField& field) const { *field.value = number(field.range); }
+    void operator()(std::string* field) const { *field = text(); }
+
+    void operator()(const ChoiceField& field) const {
+        *field.value = lower_case(text());
+        if (std::ranges::count(field.choices, *field.value) == 0)
+            fail(fmt::format("one of {}", fmt::join(field.choices, ", ")));
+    }
+
+    void operator()(std::uint64_t* field) const {
+        const std::string digits = text();
+        const auto [stop, error] = std::from_chars(digits.data(), digits.data() + digits.size(), *field);
+        if (error != std::errc() || *stop != '\0') fail("a whole number from 0 to 2^64 - 1");
+    }
+
+    void operator()(std::vector<dvec2>* field) const {
+        constexpr Range coordinate{-10e3, 10e3};
+        field->clear();
+        for (const Reader& point : items(1, 1000, "a list of 1 to 1000 [east, north] points")) {
+            const auto xy = point.items(2, 2, "made of [east, north] points");
+            field->emplace_back(xy[0].number(coordinate), xy[1].number(coordinate));
+        }
+    }
+
+    void operator()(std::vector<RectangleConfig>* field) const {
+        constexpr Range side{64, max_image_side};
+        field->clear();
+        for (const Reader& level : items(0, 24, "a list of at most 24 levels")) {
+            const auto v = level.items(4, 4, "made of [texel_m, columns, rows, blend_m]");
+            field->push_back(
+                {v[0].number({0.002, 4096}), v[1].whole(side), v[2].whole(side), v[3].number({0, 1e5})});
+        }
+    }
+
+    void operator()(std::vector<DemConfig>* field) const {
+        field->clear();
+        for (const Reader& dem :
+             node.IsSequence() ? items(0, 16, "a list of at most 16") : std::vector{*this}) {
+            field->push_back(read_dem(dem.node, *origin));
+        }
+    }
+};
+
+}  // namespace
+
+std::string Origin::at(const YAML::Mark& mark) const {
+    return has_lines && !mark.is_null() ? fmt::format("{}:{}", name, mark.line + 1) : name;
+}
+
+void Origin::fail(const YAML::Node& node, std::string_view message) const {
+    throw InputError("{}: {}", at(node.Mark()), message);
+}
+
+void read_value(const Parameter& parameter, const YAML::Node& node, const Origin& origin) {
+    std::visit(Reader{parameter.key, node, &origin}, parameter.field);
+}
+
+DemConfig read_dem(const YAML::Node& node, const Origin& origin) {
+    DemConfig dem;
+    if (!node.IsMap()) {
+        dem.file = origin.folder / Reader{"a DEM", node, &origin}.text();
+        return dem;
+    }
+    std::set<std::string> seen;
+    for (const auto& entry : node) {
+        const std::string key = lower_case(trimmed(entry.first.Scalar()));
+        if (!seen.insert(key).second) origin.fail(entry.first, fmt::format("'{}' is set twice", key));
+        const Reader value{key, entry.second, &origin};
+        const auto option = std::ranges::find(dem_options(), key, &DemOption::key);
+        if (option != dem_options().end()) {
+            dem.*option->field = key == "band" ? value.whole(option->range) : value.number(option->range);
+        } else if (key == "file" || key == "stored") {
+            (key == "file" ? dem.file : dem.stored) = origin.folder / value.text();
+        } else {
+            std::vector<std::string> keys{"file"};
+            for (const DemOption& known : dem_options()) keys.emplace_back(known.key);
+            origin.fail(entry.first, fmt::format("unknown DEM option '{}'; the nearest is '{}'", key,
+                                                 nearest_word(key, keys)));
+        }
+    }
+    if (dem.file.empty()) origin.fail(node, "a DEM needs a 'file'");
+    return dem;
+}
+
+}  // namespace moonsite

@@ -1,0 +1,39 @@
+#include "moonsite/core/fft.h"
+
+#include <fftw3.h>
+
+#include <mutex>
+
+namespace moonsite {
+namespace {
+
+std::mutex planner;  // FFTW makes and destroys one plan at a time
+
+void destroy(fftwf_plan plan) {
+    const std::scoped_lock lock(planner);
+    fftwf_destroy_plan(plan);
+}
+
+fftwf_complex* raw(SquareFft::Spectrum& spectrum) {
+    return reinterpret_cast<fftwf_complex*>(spectrum.data());
+}
+
+}  // namespace
+
+SquareFft::SquareFft(int side) : side_(side) {
+    Field real = field();
+    Spectrum complex = spectrum();
+    const std::scoped_lock lock(planner);
+    forward_ = {fftwf_plan_dft_r2c_2d(side, side, real.data(), raw(complex), FFTW_ESTIMATE), destroy};
+    inverse_ = {fftwf_plan_dft_c2r_2d(side, side, raw(complex), real.data(), FFTW_ESTIMATE), destroy};
+}
+
+void SquareFft::forward(Field& in, Spectrum& out) const {
+    fftwf_execute_dft_r2c(forward_.get(), in.data(), raw(out));
+}
+
+void SquareFft::inverse(Spectrum& in, Field& out) const {
+    fftwf_execute_dft_c2r(inverse_.get(), raw(in), out.data());
+}
+
+}  // namespace moonsite

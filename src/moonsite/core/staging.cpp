@@ -1,0 +1,117 @@
+#include "moonsite/core/staging.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "moonsite/core/error.h"
+
+namespace moonsite {
+namespace {
+
+int open_folder(const fs::path& folder) {
+    return open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+}
+
+/// Holds an advisory lock on a folder. Where the file system has no locks, it is never `held`.
+class FolderLock {
+public:
+    FolderLock(const fs::path& folder, int operation)
+        : descriptor_(open_folder(folder)), held_(flock(descriptor_, operation) == 0) {}
+    FolderLock(const FolderLock&) = delete;
+    FolderLock& operator=(const FolderLock&) = delete;
+    ~FolderLock() { close(descriptor_); }
+
+    bool held() const { return held_; }
+
+private:
+    int descriptor_;
+    bool held_;
+};
+
+void remove_abandoned(const fs::path& parent, const std::string& prefix) {
+    for (const auto& entry : fs::directory_iterator(parent)) {
+        if (!entry.path().filename().string().starts_with(prefix)) continue;
+        std::error_code ignored;
+        if (FolderLock(entry.path(), LOCK_EX | LOCK_NB).held()) fs::remove_all(entry.path(), ignored);
+    }
+}
+
+void carry_over(const fs::path& from, const fs::path& to, const std::set<std::string>& ours) {
+    for (const auto& entry : fs::recursive_directory_iterator(from)) {
+        const fs::path name = entry.path().lexically_relative(from);
+        const bool folder = fs::is_directory(entry.symlink_status());
+        if (ours.contains(name.generic_string()) || (folder && !fs::is_empty(entry.path()))) continue;
+        if (folder) {
+            fs::create_directories(to / name);
+            continue;
+        }
+        if (fs::exists(to / name)) {
+            throw InputError("{} is in the way and was not written by Moonsite; move it",
+                             entry.path().string());
+        }
+        fs::create_directories((to / name).parent_path());
+        std::error_code no_links;
+        fs::create_hard_link(entry.path(), to / name, no_links);
+        if (no_links) fs::copy(entry.path(), to / name, fs::copy_options::copy_symlinks);
+    }
+}
+
+}  // namespace
+
+Staging::Staging(const fs::path& target) : target_(fs::weakly_canonical(fs::absolute(target))) {
+    if (!target_.has_filename()) target_ = target_.parent_path();
+    const fs::path parent = target_.parent_path();
+    fs::create_directories(parent);
+    const std::string prefix = "." + target_.filename().string() + ".moonsite-";
+    const FolderLock turn(parent, LOCK_EX);
+    remove_abandoned(parent, prefix);
+    std::string name = (parent / (prefix + "XXXXXX")).string();
+    if (mkdtemp(name.data()) == nullptr) {
+        throw MachineError("cannot write in {}: {}", parent.string(), std::strerror(errno));
+    }
+    folder_ = name;
+    lock_ = open_folder(folder_);
+    flock(lock_, LOCK_EX);
+}
+
+Staging::~Staging() {
+    std::error_code ignored;
+    fs::remove_all(folder_, ignored);
+    close(lock_);
+}
+
+void Staging::commit_file() {
+    if (fs::exists(target_) && !fs::is_regular_file(target_)) {
+        throw InputError("{} exists and is not a plain file; name a file to write", target_.string());
+    }
+    fs::rename(path(), target_);
+}
+
+void Staging::commit_folder(const std::function<std::set<std::string>(const fs::path&)>& ours) {
+    const FolderLock turn(target_.parent_path(), LOCK_EX);
+    if (!fs::exists(target_)) {
+        fs::rename(path(), target_);
+        return;
+    }
+    carry_over(target_, path(), ours(target_));
+    if (renameat2(AT_FDCWD, path().c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) == 0) return;
+    // Network and Windows drives cannot exchange. Between these renames the old result waits under a name
+    // that no later run removes.
+    const fs::path previous = target_.string() + ".previous";
+    fs::rename(target_, previous);
+    fs::rename(path(), target_);
+    fs::remove_all(previous);
+}
+
+void replace_file(const fs::path& target, const Pieces& pieces) {
+    Staging staging(target);
+    write_file(staging.path(), pieces);
+    staging.commit_file();
+}
+
+}  // namespace moonsite

@@ -1,0 +1,37 @@
+// Results are written beside their target and renamed, so a failure or a kill leaves the previous one whole.
+#pragma once
+
+#include <functional>
+#include <set>
+#include <string>
+
+#include "moonsite/core/files.h"
+
+namespace moonsite {
+
+/// A hidden folder next to `target`, removed with all it holds on destruction. It stays locked while in use,
+/// which lets a later run recognise and clear away the folder of one that was killed.
+class Staging {
+public:
+    explicit Staging(const fs::path& target);
+    Staging(const Staging&) = delete;
+    Staging& operator=(const Staging&) = delete;
+    ~Staging();
+
+    /// Where to write the file or folder that will become the target.
+    fs::path path() const { return folder_ / target_.filename(); }
+
+    void commit_file();
+
+    /// Swaps the folder in. Files of the previous target are carried over unless `ours(target)` names them.
+    void commit_folder(const std::function<std::set<std::string>(const fs::path&)>& ours);
+
+private:
+    fs::path target_;
+    fs::path folder_;
+    int lock_ = -1;
+};
+
+void replace_file(const fs::path& target, const Pieces& pieces);
+
+}  // namespace moonsite

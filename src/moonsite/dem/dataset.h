@@ -1,0 +1,14 @@
+#pragma once
+
+#include "moonsite/config/config.h"
+#include "moonsite/core/files.h"
+#include "moonsite/dem/gdal.h"
+
+namespace moonsite {
+
+/// Opens a DEM by its data file or by its label. A `.npy` array is placed on `site`. Throws InputError.
+GDALDatasetUniquePtr open_dataset(const DemConfig& dem, Place site);
+
+bool is_npy(const DemConfig& dem);
+
+}  // namespace moonsite

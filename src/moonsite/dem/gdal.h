@@ -1,0 +1,18 @@
+// What every use of GDAL needs.
+#pragma once
+
+#include <gdal_priv.h>
+#include <ogr_spatialref.h>
+
+#include "moonsite/geo/frame.h"
+
+namespace moonsite {
+
+/// Registers the drivers, bounds the block cache, and silences messages: callers report `CPLGetLastErrorMsg`
+/// themselves.
+void start_gdal();
+
+/// Orthographic about the site, on the 1737.4 km sphere.
+OGRSpatialReference site_crs(Place site);
+
+}  // namespace moonsite

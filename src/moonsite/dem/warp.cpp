@@ -1,0 +1,171 @@
+#include "moonsite/dem/warp.h"
+
+#include "moonsite/core/parallel.h"
+
+namespace moonsite {
+namespace {
+
+constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+constexpr Bounds nowhere{dvec2(1e300), dvec2(-1e300)};
+
+/// Ignores a point that is not finite.
+void include(Bounds& box, dvec2 point) {
+    if (std::isfinite(point.x + point.y)) box = {glm::min(box.min, point), glm::max(box.max, point)};
+}
+
+/// Where the texels of a small square fall in the raster: bilinear between its corners, or one by one if that
+/// is not close enough, as across a seam or at a pole.
+struct Patch {
+    Window texels;
+    std::vector<dvec2> corners{};
+    std::vector<dvec2> each{};
+
+    dvec2 pixel(int x, int y) const {
+        if (!each.empty()) return each[(y - texels.y) * texels.width + (x - texels.x)];
+        const dvec2 f = dvec2(x - texels.x, y - texels.y) / dvec2(texels.width, texels.height);
+        return glm::mix(glm::mix(corners[0], corners[1], f.x), glm::mix(corners[2], corners[3], f.x), f.y);
+    }
+};
+
+std::vector<Patch> project_patches(const Georeference& georeference, const SiteFrame& frame, const Grid& grid,
+                                   const Window& window, double tolerance_px) {
+    const double middle = georeference.size().x / 2.0;
+    const double near =
+        georeference.wraps() ? georeference.pixels_of(std::array{frame.axes()[2]}, middle)[0].x : middle;
+    std::vector<Patch> patches;
+    for (const Window& w : window.split(32)) {
+        const std::array<ivec2, 7> probes{{{0, 0},
+                                           {w.width, 0},
+                                           {0, w.height},
+                                           {w.width, w.height},
+                                           {w.width / 2, w.height / 2},
+                                           {w.width / 2, 0},
+                                           {0, w.height / 2}}};
+        std::vector<dvec3> directions;
+        directions.reserve(probes.size());
+        for (const ivec2 p : probes) directions.push_back(frame.direction(grid.centre(w.x + p.x, w.y + p.y)));
+        Patch& patch = patches.emplace_back(Patch{w, georeference.pixels_of(directions, near)});
+        bool close = true;
+        for (std::size_t i = 4; i < probes.size(); ++i) {
+            close = close && glm::distance(patch.pixel(w.x + probes[i].x, w.y + probes[i].y),
+                                           patch.corners[i]) < tolerance_px;
+        }
+        if (close) continue;
+        directions.clear();
+        for_each_texel(w, [&](int x, int y) { directions.push_back(frame.direction(grid.centre(x, y))); });
+        patch.each = georeference.pixels_of(directions, near);
+    }
+    return patches;
+}
+
+/// Continues the data one pixel into each gap, along straight lines, so that the filter has taps at an edge.
+void extend(Raster<float>& values) {
+    std::vector<std::pair<float*, float>> additions;
+    for_each_texel(values.window().grown(-2), [&](int x, int y) {
+        if (!std::isnan(values.at(x, y))) return;
+        float sum = 0;
+        float weight = 0;
+        for_each_texel({-1, -1, 3, 3}, [&](int dx, int dy) {
+            const float next = values.at(x + dx, y + dy);
+            if (std::isnan(next)) return;
+            const float beyond = values.at(x + 2 * dx, y + 2 * dy);
+            const float trust = std::isnan(beyond) ? 1e-3F : 1;
+            sum += trust * (std::isnan(beyond) ? next : 2 * next - beyond);
+            weight += trust;
+        });
+        if (weight > 0) additions.emplace_back(&values.at(x, y), sum / weight);
+    });
+    for (const auto& [place, value] : additions) *place = value;
+}
+
+glm::vec4 catmull_rom(float t) {
+    return {t * (-0.5F + t * (1 - 0.5F * t)), 1 + t * t * (1.5F * t - 2.5F), t * (0.5F + t * (2 - 1.5F * t)),
+            t * t * 0.5F * (t - 1)};
+}
+
+float interpolate(const Raster<float>& values, dvec2 index) {
+    const int x = floor_int(index.x);
+    const int y = floor_int(index.y);
+    const glm::vec4 down = catmull_rom(static_cast<float>(index.y - y));
+    const float centre = values.at(x, y);
+    glm::vec4 columns(0);
+    for (int row = 0; row < 4; ++row) {
+        const float* v = &values.at(x - 1, y - 1 + row);
+        columns += (glm::vec4(v[0], v[1], v[2], v[3]) - centre) * down[row];
+    }
+    return centre + glm::dot(columns, catmull_rom(static_cast<float>(index.x - x)));
+}
+
+}  // namespace
+
+Bounds footprint_of(const Georeference& georeference, const SiteFrame& frame) {
+    const Bounds limit = Bounds::around({0, 0}, 1.6 * max_reach_m);
+    constexpr int n = 128;
+    const dvec2 size = georeference.size();
+    std::vector<dvec2> outline;
+    for (int i = 0; i <= n; ++i) {
+        const double f = static_cast<double>(i) / n;
+        for (const dvec2 p : {dvec2(f, 0), dvec2(f, 1), dvec2(0, f), dvec2(1, f)})
+            outline.push_back(p * size);
+    }
+    Bounds box = nowhere;
+    bool whole = true;
+    for (const dvec3& direction : georeference.directions_of(outline)) {
+        const bool near =
+            glm::dot(direction, frame.axes()[2]) > 0 && limit.contains(frame.map_position(direction));
+        if (near) include(box, frame.map_position(direction));
+        whole = whole && near;
+    }
+    if (whole) return box;
+
+    // It runs off the map, so ask instead which parts of the map it has.
+    const Grid probes{limit.size().x / n};
+    std::vector<dvec3> directions;
+    for_each_texel(probes.covering(limit),
+                   [&](int x, int y) { directions.push_back(frame.direction(probes.centre(x, y))); });
+    const std::vector<dvec2> pixels = georeference.pixels_of(directions, size.x / 2);
+    for (std::size_t i = 0; i < pixels.size(); ++i) {
+        if (Bounds{{0, 0}, size}.contains(pixels[i])) include(box, frame.map_position(directions[i]));
+    }
+    if (box.min.x > box.max.x) return {};
+    box = box.grown(2 * probes.texel_m);
+    return {glm::max(box.min, limit.min), glm::min(box.max, limit.max)};
+}
+
+Raster<float> warp(Heights& heights, const Georeference& georeference, const SiteFrame& frame,
+                   const Grid& grid, const Window& window, double datum_m) {
+    const int factor = std::max(round_int(grid.texel_m / georeference.pixel_m()), 1);
+    const std::vector<Patch> patches = project_patches(georeference, frame, grid, window, 0.01 * factor);
+
+    // A global grid's rounded scale may stop a hair short of the pole.
+    const dvec2 size = georeference.size();
+    const dvec2 slack(georeference.wraps() ? size.x : 0, 0.01);
+    Bounds needed = nowhere;
+    for (const Patch& patch : patches) {
+        for (const dvec2 pixel : patch.each.empty() ? patch.corners : patch.each) include(needed, pixel);
+    }
+    needed = {glm::max(needed.min, -slack), glm::min(needed.max, size + slack)};
+    Raster<float> result(window, static_cast<float>(nan));
+    if (needed.min.x >= needed.max.x || needed.min.y >= needed.max.y) return result;
+
+    const Grid squares{static_cast<double>(factor)};
+    Raster<float> values = heights.read(squares.covering(needed).grown(4), factor, datum_m);
+    Raster<bool> measured(values.window());
+    for_each_texel(values.window(), [&](int x, int y) { measured.at(x, y) = !std::isnan(values.at(x, y)); });
+    extend(values);
+    extend(values);
+
+    const double last_row = std::nextafter(size.y, 0);
+    parallel_for_each(patches, [&](const Patch& patch) {
+        for_each_texel(patch.texels, [&](int x, int y) {
+            const dvec2 pixel = patch.pixel(x, y);
+            if (!needed.grown(1e-6).contains(pixel)) return;
+            const dvec2 index = squares.index({pixel.x, std::clamp(pixel.y, 0.0, last_row)});
+            if (measured.at(round_int(index.x), round_int(index.y)))
+                result.at(x, y) = interpolate(values, index);
+        });
+    });
+    return result;
+}
+
+}  // namespace moonsite

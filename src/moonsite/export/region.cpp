@@ -1,0 +1,31 @@
+#include "moonsite/export/region.h"
+
+#include "moonsite/config/config.h"
+#include "moonsite/core/error.h"
+
+namespace moonsite {
+
+void check_window(const Bounds& window) {
+    if (window.size().x <= 0 || window.size().y <= 0)
+        throw InputError("--window X0,Y0,X1,Y1 needs X0 < X1 and Y0 < Y1");
+    if (!Bounds::around({0, 0}, max_reach_m).contains(window)) {
+        throw InputError("--window reaches beyond the limit of {} km from the site", max_reach_m / 1000);
+    }
+}
+
+Region region_of(const Bounds& window, double resolution_m) {
+    check_window(window);
+    if (!(resolution_m >= 0.001 && resolution_m <= 32768))
+        throw InputError("--resolution must be from 0.001 to 32768 m, not {}", resolution_m);
+
+    // Rounding the phase discards the noise of decimal corners, which differs from one window to the next.
+    constexpr double phases = 65536;
+    const dvec2 corner = glm::round(window.min / resolution_m * phases) / phases;
+    const dvec2 first = glm::floor(corner);
+    const dvec2 size = glm::max(glm::ceil(window.size() / resolution_m - 1 / phases), 1.0);
+    return {{resolution_m, corner - first},
+            {static_cast<int>(first.x), static_cast<int>(first.y), static_cast<int>(size.x),
+             static_cast<int>(size.y)}};
+}
+
+}  // namespace moonsite

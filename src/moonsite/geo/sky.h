@@ -1,0 +1,27 @@
+// The Sun and the Earth from the Moon: geometric positions, without light time or aberration, as OpenSpace
+// has them.
+#pragma once
+
+#include "moonsite/geo/frame.h"
+#include "moonsite/geo/time.h"
+
+namespace moonsite {
+
+inline constexpr double astronomical_unit_m = 149597870700;
+
+/// Vectors to the two bodies, in metres.
+struct Sky {
+    dvec3 sun;
+    dvec3 earth;
+};
+
+/// J2000 axes to Moon-fixed (IAU_MOON) axes.
+dmat3 moon_orientation(Instant time);
+
+/// From the Moon's centre, in Moon-fixed axes.
+Sky sky_from_centre(Instant time);
+
+/// From the site's origin, in site axes.
+Sky sky_from_site(const SiteFrame& frame, Instant time);
+
+}  // namespace moonsite

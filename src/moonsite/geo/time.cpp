@@ -1,0 +1,66 @@
+#include "moonsite/geo/time.h"
+
+#include <erfa.h>
+#include <erfam.h>
+
+#include <algorithm>
+#include <array>
+#include <regex>
+
+#include "moonsite/core/error.h"
+#include "moonsite/core/text.h"
+
+namespace moonsite {
+namespace {
+
+/// 13 for a name that is no month.
+int month_number(const std::string& month) {
+    constexpr std::array<std::string_view, 12> names{"january",   "february", "march",    "april",
+                                                     "may",       "june",     "july",     "august",
+                                                     "september", "october",  "november", "december"};
+    if (const auto number = parse_number(month)) return static_cast<int>(*number);
+    const auto named = [&](std::string_view name) { return name.starts_with(month); };
+    return 1 + static_cast<int>(std::ranges::find_if(names, named) - names.begin());
+}
+
+}  // namespace
+
+Instant parse_utc(std::string_view text) {
+    static const std::regex form(R"((\d{4})[-/. ](\d\d?|[a-z]{3,9})[-/. ](\d\d?))"
+                                 R"((?:(?:t| +)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?)"
+                                 R"((?: *([-+])(\d\d):?(\d\d)?)?)? *(?:z|utc|gmt)?)");
+    const std::string lower = lower_case(trimmed(text));
+    std::smatch parts;
+    if (lower.size() > 64 || !std::regex_match(lower, parts, form)) {
+        throw InputError("'{}' is not a UTC time; write the year first, as in 2026-10-17T12:00:16", text);
+    }
+    const auto number = [&](int i) { return parse_number(parts.str(i)).value_or(0); };
+    const auto whole = [&](int i) { return static_cast<int>(number(i)); };
+    if (whole(1) < 1900 || whole(1) > 2099)
+        throw InputError("'{}' is outside the ephemeris, 1900 to 2099", text);
+
+    // Status 1 only warns that later leap seconds are unknown.
+    double day = 0;
+    double fraction = 0;
+    const int status = eraDtf2d("UTC", whole(1), month_number(parts.str(2)), whole(3), whole(4), whole(5),
+                                number(6), &day, &fraction);
+    if (status < 0 || status > 1 || whole(8) > 14 || whole(9) > 59)
+        throw InputError("there is no such time as '{}'", text);
+    eraUtctai(day, fraction, &day, &fraction);
+    const double zone = (parts.str(7) == "-" ? -60 : 60) * (60 * number(8) + number(9));
+    return (day - ERFA_DJ00) * seconds_per_day + fraction * seconds_per_day + ERFA_TTMTAI - zone;
+}
+
+std::string format_utc(Instant time) {
+    double day = 0;
+    double fraction = 0;
+    eraTaiutc(ERFA_DJ00, (time - ERFA_TTMTAI) / seconds_per_day, &day, &fraction);
+    int year = 0;
+    int month = 0;
+    int date = 0;
+    std::array<int, 4> clock{};
+    eraD2dtf("UTC", 0, day, fraction, &year, &month, &date, clock.data());
+    return fmt::format("{}-{:02}-{:02}T{:02}:{:02}:{:02}", year, month, date, clock[0], clock[1], clock[2]);
+}
+
+}  // namespace moonsite

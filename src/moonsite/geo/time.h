@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace moonsite {
+
+/// Seconds of Terrestrial Time past J2000. TDB, which OpenSpace counts in, differs by under 2 ms.
+using Instant = double;
+
+inline constexpr double seconds_per_day = 86400;
+
+/// Year first, from 1900 to 2099: "2026-10-17T12:00:16Z", "2026/10/17 12:00", "2026 OCT 17 12:00:16.5 UTC", a
+/// date alone, or a time with an offset such as "+02:00". Throws InputError for anything else.
+Instant parse_utc(std::string_view text);
+
+/// "2026-10-17T12:00:16", to the nearest second.
+std::string format_utc(Instant time);
+
+}  // namespace moonsite

@@ -1,0 +1,112 @@
+#include "moonsite/openspace/bundle.h"
+
+#include "moonsite/core/error.h"
+#include "moonsite/core/resources.h"
+#include "moonsite/openspace/lua_data.h"
+#include "moonsite/openspace/profile.h"
+#include "moonsite/photometry/lights.h"
+
+namespace moonsite {
+namespace {
+
+constexpr std::string_view generated = "-- Written by make-assets. SPDX-License-Identifier: MIT\n";
+
+Json view_data(const View& view) {
+    return {{"id", view.id},
+            {"key", view.key},
+            {"title", view.title},
+            {"time", view.moment.time},
+            {"utc", format_utc(view.moment.time)},
+            {"caveat", view.moment.caveat},
+            {"mode", static_cast<int>(view.mode)},
+            {"exposure", view.lighting.exposure},
+            {"sun", view.lighting.sun},
+            {"earth", view.lighting.earth},
+            {"lamp", view.lighting.lamp},
+            {"driving", view.driving},
+            {"from_orbit", view.from_orbit},
+            {"position", view.position},
+            {"up", view.up},
+            {"pitch", view.pitch}};
+}
+
+Json site_data(const Site& site, const BundleNames& names, const Tour& tour) {
+    const SiteFrame frame = site.frame();
+    const Config& config = site.config();
+    Json data{{"name", names.name},
+              {"description",
+               fmt::format("Lunar ground at {}, {}", config.site.latitude_deg, config.site.longitude_deg)},
+              {"action_prefix", names.action_prefix()},
+              {"latitude_deg", config.site.latitude_deg},
+              {"longitude_deg", std::remainder(config.site.longitude_deg + 90, 360) - 90},
+              {"origin", frame.origin()},
+              {"moon_radius_m", moon_radius_m},
+              {"ground_radius_m", glm::length(frame.origin())},
+              {"true_distances", config.light.distances == "actual"},
+              {"mean_distances_m", {{"Sun", astronomical_unit_m}, {"Earth", earth_mean_distance_m}}}};
+    for (const View& view : tour.views) data["views"].push_back(view_data(view));
+    return data;
+}
+
+std::string rover_script(const SiteFrame& frame, const RoverPath& path, const Tour& tour) {
+    Json rows;
+    for (const RoverStop& stop : path) {
+        const dvec3 p = glm::round(frame.cartesian(stop.position, stop.position.z) * 1e5) / 1e5;
+        rows.push_back({stop.time_s, p.x, p.y, p.z});
+    }
+    return fmt::format("{}local DEPARTURES = {}\nlocal PATH = {}\n\n{}", generated,
+                       lua_literal(tour.departures), lua_literal(rows), resource("lua/bundle/rover.lua"));
+}
+
+}  // namespace
+
+BundleNames::BundleNames(std::string bundle_name) : name(std::move(bundle_name)) {
+    const auto allowed = [](unsigned char c) { return c < 128 && (std::isalnum(c) != 0 || c == '_'); };
+    if (name.empty() || name.size() > 64 || !std::ranges::all_of(name, allowed)) {
+        throw InputError(
+            "--name '{}' becomes an OpenSpace identifier, so it may hold only up to 64 of A to Z, a to z, "
+            "digits and _",
+            name);
+    }
+}
+
+Bundle make_bundle(const Site& site, const BundleNames& names, bool self_test) {
+    const RoverPath path = read_rover_csv(site.file("rover_path.csv"));
+    const Tour tour = plan_tour(site, path);
+    Bundle bundle{names};
+    const auto in_folder = [&](const fs::path& file) {
+        return (names.asset_folder() / file.filename()).string();
+    };
+
+    // OpenSpace caches a model by path and time stamp, so new content needs a new name.
+    Json data = site_data(site, names, tour);
+    for (const std::string model : {"site", "globe"}) {
+        const fs::path source = site.file(model + ".glb");
+        const std::string file = fmt::format("{}_{}.glb", model, site.manifest().files.at(model + ".glb"));
+        bundle.models[in_folder(file)] = source;
+        data[model + "_model"] = file;
+    }
+    for (const Resource& file : resources()) {
+        const fs::path folder = fs::path(file.path).parent_path();
+        if (folder == "shaders" || folder == "lua/bundle") bundle.texts[in_folder(file.path)] = file.text;
+    }
+    bundle.texts[in_folder("params.glsl")] = read_text(site.file("params.glsl"));
+    bundle.texts[in_folder("data.asset")] =
+        fmt::format("{}asset.export(\"data\", {})\n", generated, lua_literal(data));
+    bundle.texts[in_folder("rover.lua")] = rover_script(site.frame(), path, tour);
+
+    bundle.texts[BundleNames::profile_file(names.name)] = tour_profile(names, tour);
+    if (self_test)
+        bundle.texts[BundleNames::profile_file(names.self_test_profile())] = self_test_profile(names, tour);
+
+    // Drivers pad RGB to four bytes and OpenSpace adds mipmaps; the globe's buffers are 13 MB.
+    const Manifest& manifest = site.manifest();
+    const auto texels = [](ivec2 size) { return static_cast<double>(size.x) * size.y; };
+    bundle.gpu_bytes = (texels(manifest.atlas_size) + texels(manifest.table_size)) * 4 * 4 / 3 + 13e6;
+    const Moment& morning = tour.views.front().moment;
+    bundle.notes = fmt::format("Morning is {} UTC{}{}", format_utc(morning.time),
+                               morning.caveat.empty() ? "" : ". ", morning.caveat);
+    return bundle;
+}
+
+}  // namespace moonsite

@@ -1,0 +1,37 @@
+// Everything that OpenSpace needs to show one site.
+#pragma once
+
+#include <map>
+
+#include "moonsite/site/site.h"
+
+namespace moonsite {
+
+inline constexpr const char* default_bundle_name = "moonsite";
+
+/// Where a bundle of some name goes in a user folder, and what it calls things.
+struct BundleNames {
+    /// Throws InputError unless the name is letters, digits and underscores.
+    explicit BundleNames(std::string bundle_name);
+
+    std::string name;
+
+    fs::path asset_folder() const { return "data/assets/moonsite/" + name; }
+    std::string self_test_profile() const { return name + "_self_test"; }
+    std::string action_prefix() const { return "moonsite." + name + "."; }
+    static fs::path profile_file(const std::string& profile) {
+        return "data/profiles/" + profile + ".profile";
+    }
+};
+
+struct Bundle {
+    BundleNames names;
+    std::map<std::string, std::string> texts{};  ///< By path within the user folder.
+    std::map<std::string, fs::path> models{};    ///< The same, to be copied from the site.
+    double gpu_bytes = 0;
+    std::string notes{};  ///< For the user: times of day that the site does not have.
+};
+
+Bundle make_bundle(const Site& site, const BundleNames& names, bool self_test);
+
+}  // namespace moonsite

@@ -1,0 +1,15 @@
+// Profiles, in version 1.4, which both releases read.
+#pragma once
+
+#include "moonsite/openspace/bundle.h"
+#include "moonsite/site/views.h"
+
+namespace moonsite {
+
+/// Opens on the first view, with a key for each and a dashboard.
+std::string tour_profile(const BundleNames& names, const Tour& tour);
+
+/// Takes a screenshot of each view and quits.
+std::string self_test_profile(const BundleNames& names, const Tour& tour);
+
+}  // namespace moonsite

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "moonsite/openspace/bundle.h"
+#include "moonsite/render/renderer.h"
+
+namespace moonsite {
+
+/// The views of an installed bundle.
+class Viewer {
+public:
+    Viewer(const fs::path& user_dir, const BundleNames& names);
+
+    /// "T01" and so on.
+    const std::vector<std::string>& ids() const { return ids_; }
+
+    /// Triggers the view's action, then sets the time if one is given. Throws InputError if there is no such
+    /// view.
+    SceneState scene(const std::string& id, std::optional<Instant> time = {});
+
+private:
+    StandIn openspace_;
+    std::string prefix_;
+    std::vector<std::string> ids_;
+};
+
+}  // namespace moonsite

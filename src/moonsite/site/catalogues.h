@@ -1,0 +1,18 @@
+// The site folder's catalogues: the features that some level resolves.
+#pragma once
+
+#include "moonsite/site/level.h"
+#include "moonsite/terrain/catalogue.h"
+
+namespace moonsite {
+
+const char* catalogue_name(FeatureKind kind);
+
+/// The smallest feature that a level resolves.
+double resolved_diameter_m(FeatureKind kind, const Level& level);
+
+/// The header and the rows, in parts.
+std::vector<std::string> site_catalogue(const Terrain& terrain, const std::vector<Level>& levels,
+                                        FeatureKind kind);
+
+}  // namespace moonsite

@@ -1,0 +1,105 @@
+#include "moonsite/site/meshes.h"
+
+#include "moonsite/site/icosphere.h"
+#include "moonsite/terrain/globe.h"
+
+namespace moonsite {
+namespace {
+
+constexpr int globe_divisions = 128;
+constexpr double globe_edge_m = 19e3;  // no edge of its triangles is longer
+
+/// Below everything of the last level that is within a triangle of `position`.
+double beneath_site(const Atlas& atlas, dvec2 position) {
+    const Level& last = atlas.levels.back();
+    const Window near = last.grid().covering(Bounds::around(position, globe_edge_m)).clipped(last.texels);
+    const int stride = std::max(near.width / 48, 1);
+    double lowest = std::numeric_limits<double>::infinity();
+    for (int y = near.y; y < near.y_end(); y += stride) {
+        for (int x = near.x; x < near.x_end(); x += stride) {
+            if (last.has_texel(x, y)) lowest = std::min(lowest, atlas.height_m(last, x, y));
+        }
+    }
+    constexpr double clearance_m = 30;
+    return lowest - clearance_m;
+}
+
+void add_smooth_normals(Mesh& mesh) {
+    mesh.normals.assign(mesh.positions.size(), glm::vec3(0));
+    for (const glm::uvec3& t : mesh.triangles) {
+        const glm::vec3 normal =
+            glm::cross(mesh.positions[t.y] - mesh.positions[t.x], mesh.positions[t.z] - mesh.positions[t.x]);
+        for (const unsigned corner : {t.x, t.y, t.z}) mesh.normals[corner] += normal;
+    }
+    for (glm::vec3& normal : mesh.normals) normal = glm::normalize(normal);
+}
+
+}  // namespace
+
+Mesh site_proxy(const SiteFrame& frame, const Bounds& map, double lowest_m, double highest_m) {
+    // Ray directions are interpolated across the walls, so the floor keeps its distance from any camera.
+    const dvec2 far = glm::max(-map.min, map.max);
+    const double slack = 0.02 * glm::length(far);
+    const dvec3 low(map.min - slack, frame.cartesian(far, lowest_m).z - 5 * slack);
+    const dvec3 high(map.max + slack, highest_m + slack);
+
+    constexpr unsigned n = 8;
+    Mesh mesh;
+    for (int wall = 0; wall < 6; ++wall) {
+        const int axis = wall / 2;
+        const int upper = wall % 2;
+        const auto first = static_cast<unsigned>(mesh.positions.size());
+        for_each_texel({0, 0, n + 1, n + 1}, [&](int i, int j) {
+            dvec3 fraction(upper);
+            fraction[(axis + 1 + upper) % 3] = static_cast<double>(i) / n;
+            fraction[(axis + 2 - upper) % 3] = static_cast<double>(j) / n;
+            mesh.positions.emplace_back(low + (high - low) * fraction);
+            const unsigned corner = first + j * (n + 1) + i;
+            if (i == n || j == n) return;
+            mesh.triangles.emplace_back(corner, corner + 1, corner + n + 2);
+            mesh.triangles.emplace_back(corner, corner + n + 2, corner + n + 1);
+        });
+    }
+    add_smooth_normals(mesh);
+    return mesh;
+}
+
+Mesh globe_mesh(const Terrain& terrain, const Atlas& atlas) {
+    Icosphere sphere = icosphere(globe_divisions);
+    const std::vector<float> waves = globe_heights(terrain.config(), sphere.directions);
+    const SiteFrame& frame = terrain.frame();
+    const Grid coarse = Grid::of_octave(13);
+    const Sample surroundings = terrain.sample(
+        coarse, coarse.covering(Bounds::around({0, 0}, max_reach_m)).grown(1), {.ground = true});
+
+    // A site smaller than a few triangles needs those round it lowered too.
+    const Bounds site = atlas.levels.back().bounds();
+    const Bounds opening = site.grown(-globe_edge_m);
+    const Bounds lowered = site.grown(opening.size().x > 2 * globe_edge_m ? 0 : globe_edge_m);
+    const double fade_from_m = std::min(glm::length(site.size()) / 2 + globe_edge_m, 0.8 * max_reach_m);
+
+    Mesh mesh;
+    mesh.positions.reserve(waves.size());
+    std::vector<bool> open(waves.size());
+    for (std::size_t i = 0; i < waves.size(); ++i) {
+        const dvec3& direction = sphere.directions[i];
+        const dvec2 map = frame.map_position(direction);
+        double height = waves[i];
+        if (glm::dot(direction, frame.axes()[2]) > 0 && glm::length(map) < max_reach_m) {
+            const double ground =
+                bilinear(coarse.index(map), [&](int x, int y) { return surroundings.ground.at(x, y); });
+            height = std::lerp(ground, height,
+                               smooth_step((glm::length(map) - fade_from_m) / (max_reach_m - fade_from_m)));
+            if (lowered.contains(map))
+                height = std::min(height, frame.origin_height_m() + beneath_site(atlas, map));
+            open[i] = opening.contains(map);
+        }
+        mesh.positions.emplace_back(direction * (moon_radius_m + height));
+    }
+    mesh.triangles = std::move(sphere.triangles);
+    add_smooth_normals(mesh);
+    std::erase_if(mesh.triangles, [&](const glm::uvec3& t) { return open[t.x] && open[t.y] && open[t.z]; });
+    return mesh;
+}
+
+}  // namespace moonsite

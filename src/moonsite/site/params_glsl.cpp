@@ -1,0 +1,80 @@
+#include "moonsite/site/params_glsl.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "moonsite/photometry/hapke.h"
+#include "moonsite/photometry/lights.h"
+
+namespace moonsite {
+
+std::string params_glsl(const Config& config, const SiteFrame& frame, const Atlas& atlas,
+                        const Tables& tables) {
+    std::string text = "// The constants of one site, written by gen-terrain. SPDX-License-Identifier: MIT\n";
+    const auto real = [&](std::string_view name, double value) {
+        text += fmt::format("const float {} = {:#.9g};\n", name, value);
+    };
+    const auto whole = [&](std::string_view name, auto value) {
+        text += fmt::format("const int {} = {};\n", name, value);
+    };
+    const auto array = [&](std::string_view type, std::string_view name,
+                           const std::vector<std::string>& items) {
+        text += fmt::format("const {0} {1}[{2}] = {0}[](\n    {3});\n", type, name, items.size(),
+                            fmt::join(items, ",\n    "));
+    };
+
+    const Hapke soil = hapke_set(config.light.hapke_set);
+    text += fmt::format("\nconst bool SOIL_LEGENDRE = {};\n", soil.phase_function == PhaseFunction::legendre);
+    real("SOIL_W", soil.w);
+    real("SOIL_B", soil.b);
+    real("SOIL_C", soil.c);
+    real("SOIL_BS0", soil.bs0);
+    real("SOIL_HS", soil.hs);
+    real("SOIL_BC0", soil.bc0);
+    real("SOIL_HC", soil.hc);
+    real("SOIL_TAN_THETA", std::tan(radians(soil.theta_bar_deg)));
+    real("SOIL_K", soil.k);
+    real("SOIL_NORMAL_ALBEDO", normal_albedo(soil));
+    real("ROCK_ALBEDO_RATIO", config.rocks.albedo_ratio);
+
+    text += "\n// Irradiance is relative to the Sun's at 1 AU; angles are in radians.\n";
+    real("SUN_RADIUS", radians(sun_radius_deg));
+    real("EARTH_RADIUS", earth_radius_m / earth_mean_distance_m);
+    real("FULL_EARTH", earthshine(config.light.earth_albedo, 0, earth_mean_distance_m));
+    real("LAMP_AT_1M", lamplight(config.light.lamp_intensity_cd, config.light.lamp_beam_deg, 0, 1));
+    real("LAMP_BEAM", radians(config.light.lamp_beam_deg));
+    real("LAMP_OFFSET_M", config.light.lamp_offset_m);
+
+    text += "\n// Heights are above the origin.\n";
+    real("MOON_RADIUS_M", moon_radius_m);
+    real("ORIGIN_RADIUS_M", moon_radius_m + frame.origin_height_m());
+    real("LOWEST_M", tables.lowest_m);
+    real("HIGHEST_M", tables.highest_m);
+    whole("STEPS_PER_TEXEL", steps_per_texel);
+    whole("STEPS_PER_BASE", steps_per_base);
+    whole("MAX_TILE_BASE", max_tile_base);
+    whole("ATLAS_HEIGHT", atlas.image.height);
+    whole("ATLAS_SLOTS_ACROSS", atlas.image.width / tile_side);
+    whole("TABLE_WIDTH", table_width);
+    whole("TABLE_HEIGHT", tables.image.height);
+    whole("TABLE_PYRAMID", tables.sections.at("pyramid"));
+
+    std::vector<std::string> lattices;
+    std::vector<std::string> tiles;
+    for (std::size_t i = 0; i < atlas.levels.size(); ++i) {
+        const Level& level = atlas.levels[i];
+        lattices.push_back(fmt::format("vec3({:.1f}, {:.1f}, {:#.9g})", level.texels.x + 0.5,
+                                       level.texels.y + 0.5, level.texel_m));
+        tiles.push_back(fmt::format("ivec3({}, {}, {})", level.tile_range().width, level.tile_range().height,
+                                    tables.level_tiles[i]));
+    }
+    text +=
+        "\n// Finest first. The centre of a level's first texel, in texels, and the texel in metres;\n"
+        "// its tiles across and up, and the table entry of the first.\n";
+    whole("LEVEL_COUNT", atlas.levels.size());
+    array("vec3", "LEVEL_LATTICE", lattices);
+    array("ivec3", "LEVEL_TILES", tiles);
+    return text;
+}
+
+}  // namespace moonsite

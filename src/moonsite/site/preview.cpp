@@ -1,0 +1,45 @@
+#include "moonsite/site/preview.h"
+
+#include "moonsite/core/parallel.h"
+#include "moonsite/geo/frame.h"
+
+namespace moonsite {
+
+const Level& preview_level(const Atlas& atlas) {
+    return *std::ranges::min_element(atlas.levels, {}, [](const Level& level) {
+        return std::abs(std::log(std::min(level.texels.width, level.texels.height) * level.texel_m / 300));
+    });
+}
+
+Image shaded_relief(const Atlas& atlas, const Level& level, int max_side) {
+    const Window& all = level.texels;
+    const Window window = all.clipped(
+        {all.x + (all.width - max_side) / 2, all.y + (all.height - max_side) / 2, max_side, max_side});
+    Raster<float> heights(window);
+    parallel_for(window.height, [&](std::size_t row) {
+        const int y = window.y + static_cast<int>(row);
+        for (int x = window.x; x < window.x_end(); ++x) {
+            heights.at(x, y) = level.has_texel(x, y)
+                                   ? static_cast<float>(atlas.steps(level, x, y)) / steps_per_texel
+                                   : std::nanf("");
+        }
+    });
+
+    const glm::vec3 sun = bearing(90, 22);
+    const Window inner = window.grown(-1);
+    Image image(inner.width, inner.height, 1);
+    parallel_for(inner.height, [&](std::size_t row) {
+        const int y = inner.y_end() - 1 - static_cast<int>(row);
+        for (int x = inner.x; x < inner.x_end(); ++x) {
+            const glm::vec3 normal(heights.at(x - 1, y) - heights.at(x + 1, y),
+                                   heights.at(x, y - 1) - heights.at(x, y + 1), 2);
+            // Lommel-Seeliger, mu0 / (mu0 + mu), in which the normal's length cancels.
+            const float mu0 = glm::dot(normal, sun);
+            *image.pixel(x - inner.x, static_cast<int>(row)) =
+                static_cast<std::uint8_t>(mu0 > 0 ? std::min(480 * mu0 / (mu0 + normal.z), 255.0F) : 0);
+        }
+    });
+    return image;
+}
+
+}  // namespace moonsite

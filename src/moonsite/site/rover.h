@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "moonsite/config/config.h"
+#include "moonsite/core/files.h"
+#include "moonsite/site/atlas.h"
+
+namespace moonsite {
+
+/// The views show the rover this long after it sets off.
+inline constexpr double view_delay_s = 16;
+
+struct RoverStop {
+    double time_s;
+    dvec3 position;  ///< On the map, and the height of the ground under the chassis above the origin.
+    double heading_deg;
+};
+
+using RoverPath = std::vector<RoverStop>;
+
+/// Stops at most 25 cm apart, one on each waypoint.
+RoverPath drive(const RoverConfig& rover, const Atlas& atlas);
+
+/// Between stops; the rover waits at either end.
+RoverStop rover_at(const RoverPath& path, double time_s);
+
+std::string rover_csv(const RoverPath& path);
+RoverPath read_rover_csv(const fs::path& path);
+
+}  // namespace moonsite

@@ -1,0 +1,75 @@
+#include "moonsite/site/site.h"
+
+#include "moonsite/config/load.h"
+#include "moonsite/core/error.h"
+#include "moonsite/core/png.h"
+
+namespace moonsite {
+namespace {
+
+Manifest manifest_in(const fs::path& folder) {
+    if (!fs::exists(folder / "manifest.json")) {
+        throw InputError("{} is not a site folder: it has no manifest.json. Make one with gen-terrain",
+                         folder.string());
+    }
+    return read_manifest(folder / "manifest.json");
+}
+
+std::string remake_command(const fs::path& folder) {
+    return fmt::format("gen-terrain --config '{}' --out '{}'", (folder / "site.yaml").string(),
+                       folder.string());
+}
+
+}  // namespace
+
+Site::Site(fs::path folder)
+    : folder_(std::move(folder)),
+      manifest_(manifest_in(folder_)),
+      config_(load_config({.file = file("site.yaml")})) {}
+
+SiteFrame Site::frame() const {
+    return SiteFrame({config_.site.latitude_deg, config_.site.longitude_deg}, manifest_.origin_height_m);
+}
+
+fs::path Site::file(const std::string& name) const {
+    fs::path path = folder_ / name;
+    const auto listed = manifest_.files.find(name);
+    if (listed == manifest_.files.end() || !fs::is_regular_file(path) ||
+        hash_of_file(path) != listed->second) {
+        throw InputError("{} is missing or has changed since the site was made. Remake the site with: {}",
+                         path.string(), remake_command(folder_));
+    }
+    return path;
+}
+
+void Site::refuse_as_output(const fs::path& path) const {
+    const fs::path target = fs::weakly_canonical(fs::absolute(path));
+    const std::string name = target.filename();
+    if (target.parent_path() == fs::canonical(folder_) &&
+        (manifest_.files.contains(name) || name == "manifest.json")) {
+        throw InputError("{} is a part of the site; write somewhere else", path.string());
+    }
+}
+
+Atlas Site::atlas() const {
+    const fs::path path = file("atlas.png");
+    Atlas atlas{manifest_.levels, decode_png(MappedFile(path).bytes(), path.string(), 3)};
+    if (ivec2(atlas.image.width, atlas.image.height) != manifest_.atlas_size) {
+        throw InputError("{} is not of the size that manifest.json gives", path.string());
+    }
+    return atlas;
+}
+
+Terrain Site::terrain() const {
+    if (manifest_.terrain != terrain_version) {
+        throw InputError(
+            "{} was made with terrain version {}, and version {} would give other ground. Upgrade it with: "
+            "{}",
+            folder_.string(), manifest_.terrain, terrain_version, remake_command(folder_));
+    }
+    Config config = config_;
+    for (DemConfig& dem : config.dems) dem.stored = file(dem.stored.filename());
+    return Terrain(config);
+}
+
+}  // namespace moonsite

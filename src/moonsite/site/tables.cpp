@@ -1,0 +1,60 @@
+#include "moonsite/site/tables.h"
+
+#include "moonsite/core/parallel.h"
+#include "moonsite/site/pyramid.h"
+
+namespace moonsite {
+namespace {
+
+/// Two 16-bit fields, high bytes first.
+void put(Image& image, int entry, int first, int second) {
+    std::uint8_t* pixel = image.pixel(entry, 0);
+    for (const int field : {first, second}) {
+        *pixel++ = static_cast<std::uint8_t>(field / 256);
+        *pixel++ = static_cast<std::uint8_t>(field % 256);
+    }
+}
+
+}  // namespace
+
+Tables build_tables(const Atlas& atlas) {
+    const Pyramid pyramid = build_pyramid(atlas);
+    constexpr int nodes_per_tile = std::tuple_size_v<decltype(TilePyramid::nodes)>;
+    Tables tables;
+    tables.sections["pyramid"] = 0;
+    int entries = static_cast<int>(pyramid.tiles.size()) * nodes_per_tile;
+    tables.sections["tiles"] = entries;
+    for (const Level& level : atlas.levels) {
+        tables.level_tiles.push_back(entries);
+        entries += static_cast<int>(level.tiles.size());
+    }
+    tables.image = Image(table_width, ceil_div(entries, table_width), 4);
+    std::ranges::fill(tables.image.bytes.span(), 0);
+
+    parallel_for(atlas.levels.size(), [&](std::size_t index) {
+        int entry = tables.level_tiles[index];
+        for (const Tile& tile : atlas.levels[index].tiles) {
+            if (tile.present()) {
+                put(tables.image, entry, tile.slot.x * 256 + tile.slot.y,
+                    (tile.base + max_tile_base) * 4 + tile.shift);
+                int node_entry = (tile.slot.y * pyramid.slots_across + tile.slot.x) * nodes_per_tile;
+                for (const Node& node : pyramid.of(tile).nodes) {
+                    const int code = (node.top - tile.steps(0) + (1 << tile.shift) - 1) >> tile.shift;
+                    put(tables.image, node_entry++, std::min(code, 65535), node.finer);
+                }
+            }
+            ++entry;
+        }
+    });
+
+    for (const Level& level : atlas.levels) {
+        for (const Tile& tile : level.tiles) {
+            if (!tile.present()) continue;
+            tables.lowest_m = std::min(tables.lowest_m, tile.steps(0) * level.step_m());
+            tables.highest_m = std::max(tables.highest_m, pyramid.of(tile).nodes.back().top * level.step_m());
+        }
+    }
+    return tables;
+}
+
+}  // namespace moonsite

@@ -1,0 +1,90 @@
+#include "moonsite/site/views.h"
+
+#include <fmt/format.h>
+
+namespace moonsite {
+namespace {
+
+constexpr Lighting daylight{0.10, 1, 1, 0};
+constexpr Lighting lamplit{0.50, 1, 1, 1};
+constexpr Lighting lamp_alone{0.50, 0, 0, 1};
+constexpr Lighting earthlit{0.72, 0, 1, 0};
+
+struct Pose {
+    bool from_orbit;
+    dvec3 position;
+    dvec3 up;
+    double pitch;
+};
+
+Pose orbit_pose(const dvec3& direction) {
+    constexpr double distance_m = 2.7 * moon_radius_m;
+    return {true, glm::normalize(direction) * distance_m, {0, 0, 1}, 0};
+}
+
+}  // namespace
+
+Tour plan_tour(const Site& site, const RoverPath& path) {
+    const SiteFrame frame = site.frame();
+    const Config& config = site.config();
+    const TimesOfDay times = times_of_day(frame, site.manifest().skyline, parse_utc(config.light.date));
+    const auto& [morning, noon, evening, night] = times;
+    const Moment night_start{night.time - view_delay_s, night.caveat};
+
+    const dvec3 eye(0, 0, config.rover.eye_height_m);
+    const auto facing = [&](double azimuth, double elevation) {
+        return Pose{false, eye, bearing(azimuth, 0), radians(90 + elevation)};
+    };
+    const auto toward = [&](const dvec3& direction) {
+        return facing(azimuth_deg(direction), elevation_deg(direction));
+    };
+    // The rover looks where it drives, unless the Sun would then be out of place in the picture.
+    const double heading = rover_at(path, view_delay_s).heading_deg;
+    const auto level_toward = [&](const dvec3& direction) {
+        const bool near =
+            angle_between(bearing(heading, 0), bearing(azimuth_deg(direction), 0)) < radians(10.0);
+        return facing(near ? heading : azimuth_deg(direction), 0);
+    };
+    const dvec3 morning_sun = sky_from_site(frame, morning.time).sun;
+    const Pose ahead = facing(heading, 0);
+    const Pose down_sun = level_toward(-morning_sun);
+    const Pose up_sun = level_toward(sky_from_site(frame, evening.time).sun);
+    const Pose at_rock = toward(site.manifest().near_rock - path.front().position - eye);
+    const dvec3 sun = glm::normalize(sky_from_centre(morning.time).sun);
+    const dvec3 side = glm::normalize(glm::cross(sun, dvec3(0, 0, 1)));
+    const Pose full = orbit_pose(sun + side * std::tan(radians(0.5)));
+
+    Tour tour;
+    const auto add = [&](const char* title, const Moment& moment, const Pose& pose, const Lighting& lighting,
+                         Mode mode = Mode::full) {
+        const std::size_t number = tour.views.size() + 1;
+        tour.views.push_back({fmt::format("T{:02}", number),
+                              fmt::format("{}{}", number > 10 ? "Shift+" : "", number % 10), title, moment,
+                              mode, lighting, &moment != &night_start && !pose.from_orbit, pose.from_orbit,
+                              pose.position, pose.up, pose.pitch});
+    };
+    add("Morning, with the Sun behind", morning, down_sun, daylight);
+    add("Night, by the lamp", night, ahead, lamplit);
+    add("The lamp without the opposition effect", night, ahead, lamplit, Mode::no_opposition);
+    add("The lamp on Lambert ground", night, ahead, lamplit, Mode::lambert);
+    add("Bands of the lamp's phase angle", night_start, ahead, lamplit, Mode::lamp_phase);
+    add("The lamp alone", night_start, ahead, lamp_alone);
+    add("Bands of the Sun's phase angle", morning, toward(-morning_sun), daylight, Mode::sun_phase);
+    add("The glow round the anti-solar point", morning, toward(-morning_sun), daylight);
+    add("How much of the Sun is visible", morning, down_sun, daylight, Mode::sun_visibility);
+    add("Noon", noon, ahead, daylight);
+    add("Evening, facing the Sun", evening, up_sun, daylight);
+    add("The full Moon", morning, full, daylight);
+    add("The full Moon as a Lambert sphere", morning, full, daylight, Mode::lambert);
+    add("The quarter Moon", morning, orbit_pose(side), daylight);
+    add("The levels in use", morning, down_sun, daylight, Mode::levels);
+    add("Rocks, tinted red", morning, down_sun, daylight, Mode::rocks);
+    add("Earthshine alone", night, ahead, earthlit);
+    add("A rock close up, by the lamp", night_start, at_rock, {0.36, 1, 1, 1});
+    add("Morning, without roughness", morning, down_sun, daylight, Mode::no_roughness);
+    for (const Moment& moment : {morning, noon, evening, night})
+        tour.departures.push_back(moment.time - view_delay_s);
+    return tour;
+}
+
+}  // namespace moonsite

@@ -1,0 +1,57 @@
+// A crater's height against radius, in units of its fresh depth and its fresh radius.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "moonsite/config/config.h"
+
+namespace moonsite {
+
+/// A parabolic bowl, and a rim that falls as the inverse cube of radius to nothing at `reach`.
+struct FreshProfile {
+    double rim;
+    double reach;
+
+    /// Outside the bowl the height is `tail_scale() * (r^-3 - reach^-3)`.
+    double tail_scale() const { return rim / (1 - 1 / (reach * reach * reach)); }
+    double height(double radius) const;
+
+    /// Negative: the rim holds less than the bowl lost. Wear does not change it.
+    double volume() const;
+};
+
+/// The fresh profile after diffusion, tabulated from the centre to `reach`, where it is exactly 0.
+struct WornProfile {
+    static constexpr int knots = 256;
+
+    double reach = 0;
+    std::array<float, knots + 2> heights{};
+
+    double height(double radius) const;
+};
+
+/// Wear is diffusion (Fassett and Thomson 2014), so shape depends only on wear = diffusivity * age /
+/// diameter^2. A Gaussian blur of width s is more of the same, s^2 / (2 diameter^2), so these tables also
+/// anti-alias.
+class CraterProfiles {
+public:
+    static constexpr double least_wear = 1e-4;
+    static constexpr double most_wear = 0.25;
+
+    explicit CraterProfiles(const CraterConfig& law);
+
+    const FreshProfile& fresh() const { return fresh_; }
+
+    /// The nearest table; they are 4 % apart in wear.
+    const WornProfile& worn(double wear) const;
+
+    /// The furthest that any profile with up to this much wear reaches.
+    double reach_up_to(double wear) const;
+
+private:
+    FreshProfile fresh_;
+    std::vector<WornProfile> tables_;
+};
+
+}  // namespace moonsite

@@ -1,0 +1,51 @@
+// The band-limited ground. Each octave is its parent upsampled, plus a band of relief, plus the craters at
+// home in it; then each DEM that has the octave, coarsest first, overwrites what it covers and pulls its
+// surroundings to meet it.
+#pragma once
+
+#include "moonsite/terrain/block_cache.h"
+#include "moonsite/terrain/craters.h"
+#include "moonsite/terrain/relief.h"
+
+namespace moonsite {
+
+class Ground {
+public:
+    /// The arguments must outlive this. `dems` run from coarsest to finest.
+    Ground(const Relief& relief, const Craters& craters, std::span<const StoredDem> dems);
+
+    /// Metres above the sphere. Without a DEM the datum is arbitrary.
+    Raster<double> heights(int octave, const Window& window) const;
+
+    /// The mean of each DEM above the ground that the coarser ones make; 0 for the first.
+    const std::vector<double>& dem_offsets_m() const { return offsets_m_; }
+
+private:
+    /// A broad swell that takes up the offset between a DEM and coarser ones too coarse to see it.
+    struct Swell {
+        int octave;
+        dvec2 centre;
+        double height_m;
+    };
+
+    /// `stage` counts the DEMs applied to this octave. Coarser octaves always have them all.
+    std::shared_ptr<const Block> block(int octave, ivec2 index, std::size_t stage) const;
+    Block statistical_block(int octave, ivec2 index) const;
+    Block joined_block(int octave, ivec2 index, std::size_t dem) const;
+
+    template <class T>
+    void gather(int octave, std::size_t stage, double base_m, Raster<T>& heights) const;
+
+    double mean_above_ground(const StoredDem& dem) const;
+
+    const Relief* relief_;
+    const Craters* craters_;
+    std::span<const StoredDem> dems_;
+    int top_octave_;
+    double datum_m_ = 0;
+    std::vector<double> offsets_m_;
+    std::vector<Swell> swells_;
+    mutable BlockCache cache_{384};
+};
+
+}  // namespace moonsite

@@ -1,0 +1,130 @@
+#include "moonsite/terrain/relief.h"
+
+#include "moonsite/terrain/noise.h"
+
+namespace moonsite {
+namespace {
+
+/// Cycles per texel at which a band peaks. It spans an octave either side, so the squares of all bands sum
+/// to 1.
+constexpr double band_centre = 0.16;
+
+double band_window(double frequency, bool finest) {
+    if (frequency <= band_centre / 2) return 0;
+    if (frequency > band_centre && finest) return 1;
+    return frequency >= 2 * band_centre ? 0 : std::cos(pi / 2 * std::log2(frequency / band_centre));
+}
+
+/// 1 over the inner half of the kernel, then a squared cosine.
+double taper(double radius) {
+    const double outer = std::clamp(2 * radius / Relief::kernel_radius - 1, 0.0, 1.0);
+    return outer < 1 ? square(std::cos(pi / 2 * outer)) : 0;
+}
+
+}  // namespace
+
+double relief_power(const ReliefConfig& law, double frequency) {
+    const double h = law.hurst;
+    const double amplitude =
+        square(law.rms_at_1m_m) * h * std::tgamma(1 + h) / (2 * std::pow(pi, 2 * h + 1) * std::tgamma(1 - h));
+    const double fineness = std::max(frequency * law.fine_below_m, 1.0);
+    return amplitude * std::pow(frequency, -2 * h - 2) * std::pow(fineness, 2 * (h - law.fine_hurst));
+}
+
+double resolved_share(double frequency) {
+    return frequency <= band_centre ? 1 : square(band_window(frequency, false));
+}
+
+Relief::Relief(const Config& config)
+    : law_(config.relief),
+      key_(config.seed, Layer::relief),
+      finest_(std::ilogb(config.finest_texel_m)),
+      top_(std::min(round_int(std::log2(law_.longest_wavelength_m * band_centre / 1.5)), coarsest_octave)),
+      filters_(top_ - finest_ + 1) {}
+
+/// The impulse response that turns unit white noise into the band, centred on element 0 of an `fft_side`
+/// square.
+SquareFft::Field Relief::kernel(int octave) const {
+    const double texel = std::ldexp(1.0, octave);
+    const int side = design_fft_.side();
+    const int columns = design_fft_.columns();
+    auto spectrum = design_fft_.spectrum();
+    for (int y = 0; y < columns; ++y) {
+        for (int x = 0; x <= y; ++x) {
+            const double f = std::sqrt(x * x + y * y) / side;
+            const double window = band_window(f, octave == finest_);
+            const double gain =
+                window > 0 ? window * std::sqrt(relief_power(law_, f / texel)) / texel / square(side) : 0;
+            for (const ivec2 bin : {ivec2(x, y), ivec2(y, x), ivec2(x, -y), ivec2(y, -x)}) {
+                spectrum[(bin.y + side) % side * columns + bin.x] = static_cast<float>(gain);
+            }
+        }
+    }
+    auto response = design_fft_.field();
+    design_fft_.inverse(spectrum, response);
+
+    // Cut it to size, and take out its mean so that nothing leaks into the longer waves.
+    const Window support = Window{0, 0, 1, 1}.grown(kernel_radius);
+    const auto wrapped = [](int x, int y, int n) { return (y + n) % n * n + (x + n) % n; };
+    Raster<double> weights(support);
+    double sum = 0;
+    double weight_sum = 0;
+    for_each_texel(support, [&](int x, int y) {
+        weights.at(x, y) = taper(std::sqrt(x * x + y * y));
+        weight_sum += weights.at(x, y);
+        sum += weights.at(x, y) * response[wrapped(x, y, side)];
+    });
+    auto cut = fft_.field();
+    std::ranges::fill(cut.span(), 0.0F);
+    for_each_texel(support, [&](int x, int y) {
+        cut[wrapped(x, y, fft_side)] =
+            static_cast<float>(weights.at(x, y) * (response[wrapped(x, y, side)] - sum / weight_sum));
+    });
+    return cut;
+}
+
+const std::vector<float>& Relief::gains(int octave) const {
+    Filter& filter = filters_[octave - finest_];
+    std::call_once(filter.made, [&] {
+        auto response = kernel(octave);
+        auto spectrum = fft_.spectrum();
+        fft_.forward(response, spectrum);
+        const auto scale = static_cast<float>(1 / (square(fft_side) * std::sqrt(noise_variance)));
+        filter.gains.reserve(spectrum.size());
+        for (const std::complex<float> bin : spectrum.span()) filter.gains.push_back(bin.real() * scale);
+    });
+    return filter.gains;
+}
+
+void Relief::add_band(int octave, ivec2 block, Raster<float>& heights) const {
+    if (octave > top_ || law_.rms_at_1m_m == 0) return;
+
+    // Overlap-save. A column's stream restarts with each row of blocks, so the overlap is the start of the
+    // next.
+    const Window window = block_window(block);
+    const int first_column = window.x - kernel_radius;
+    auto field = fft_.field();
+    white_noise(key_ / octave / block.y, first_column, fft_side, block_side, field.data());
+    white_noise(key_ / octave / (block.y + 1), first_column, fft_side, 2 * kernel_radius,
+                &field[std::size_t{block_side} * fft_side]);
+
+    auto spectrum = fft_.spectrum();
+    fft_.forward(field, spectrum);
+    const std::vector<float>& gain = gains(octave);
+    for (std::size_t i = 0; i < gain.size(); ++i) spectrum[i] *= gain[i];
+    fft_.inverse(spectrum, field);
+
+    for (int y = 0; y < block_side; ++y) {
+        const float* band = &field[(y + kernel_radius) * fft_side + kernel_radius];
+        const std::span<float> row = heights.row(window.y + y);
+        std::transform(row.begin(), row.end(), band, row.begin(), std::plus());
+    }
+}
+
+std::vector<double> Relief::band_variances(int octave) const {
+    std::vector<double> variances;
+    for (const double gain : gains(octave)) variances.push_back(square(gain * fft_side) * noise_variance);
+    return variances;
+}
+
+}  // namespace moonsite

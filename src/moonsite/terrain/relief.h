@@ -1,0 +1,56 @@
+// Gaussian relief with a power-law spectrum, as one band of filtered noise for each octave.
+#pragma once
+
+#include <array>
+#include <mutex>
+
+#include "moonsite/config/config.h"
+#include "moonsite/core/fft.h"
+#include "moonsite/core/random.h"
+#include "moonsite/terrain/block.h"
+
+namespace moonsite {
+
+/// The law: power per unit area, in m^4, at `frequency` cycles per metre.
+double relief_power(const ReliefConfig& law, double frequency);
+
+/// The share of that power, at `frequency` cycles per texel, which an octave holds in its own band and all
+/// coarser.
+double resolved_share(double frequency);
+
+class Relief {
+public:
+    static constexpr int kernel_radius = 24;
+    static constexpr int fft_side = block_side + 2 * kernel_radius;
+
+    explicit Relief(const Config& config);
+
+    int finest_octave() const { return finest_; }
+    int top_octave() const { return top_; }
+
+    /// Adds the octave's band to one block's heights.
+    void add_band(int octave, ivec2 block, Raster<float>& heights) const;
+
+    /// The power that the octave's band really has, with its kernel cut to size: the variance, in m^2, in
+    /// each bin of a `SquareFft(fft_side)` spectrum.
+    std::vector<double> band_variances(int octave) const;
+
+private:
+    struct Filter {
+        std::once_flag made;
+        std::vector<float> gains;
+    };
+
+    const std::vector<float>& gains(int octave) const;
+    SquareFft::Field kernel(int octave) const;
+
+    ReliefConfig law_;
+    Key key_;
+    int finest_;
+    int top_;
+    SquareFft fft_{fft_side};
+    SquareFft design_fft_{128};
+    mutable std::vector<Filter> filters_;
+};
+
+}  // namespace moonsite

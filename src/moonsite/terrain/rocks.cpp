@@ -1,0 +1,93 @@
+#include "moonsite/terrain/rocks.h"
+
+#include "moonsite/terrain/laws.h"
+#include "moonsite/terrain/stamp.h"
+
+namespace moonsite {
+namespace {
+
+glm::vec2 heading(double turns) {
+    const auto angle = static_cast<float>(2 * pi * turns);
+    return {std::cos(angle), std::sin(angle)};
+}
+
+/// Steep sides that meet the ground in an uneven polygon, shoulders that cut their tops, and a tilted crown.
+/// No plane is below 1 at the centre. There is no measured law of shape behind these ranges.
+Facets random_facets(Random& random) {
+    Facets facets{};
+    auto* plane = facets.planes.begin();
+    const auto add = [&](double turns, double slope, double at_centre) {
+        *plane++ = {static_cast<float>(at_centre), heading(turns) * static_cast<float>(-slope)};
+    };
+    constexpr int sides = 7;
+    constexpr int shoulders = 4;
+    for (int i = 0; i < sides; ++i) {
+        const double turns = (i + random.uniform(-0.3, 0.3)) / sides;
+        const double slope = random.uniform(1.6, 3.6);
+        add(turns, slope, slope * random.uniform(0.8, 1.08));
+    }
+    for (int i = 0; i < shoulders; ++i) {
+        const double turns = (i + random.uniform()) / shoulders;
+        const double slope = random.uniform(0.6, 1.3);
+        add(turns, slope, 1 + slope * random.uniform(0.05, 0.4));
+    }
+    while (plane != facets.planes.end()) {
+        const double turns = random.uniform();
+        add(turns, random.uniform(0.1, 0.45), 1);
+    }
+    return facets;
+}
+
+RockShape random_shape(Random random, bool cap) {
+    const glm::vec2 along = heading(random.uniform());
+    const auto aspect = static_cast<float>(random.uniform(cap ? 0.8 : 0.83, 1));
+    RockShape shape{along * aspect, glm::vec2(-along.y, along.x) / aspect,
+                    Cap{0.1F * heading(random.uniform())}};
+    if (!cap) shape.form = random_facets(random);
+    return shape;
+}
+
+}  // namespace
+
+Rocks::Rocks(const Config& config)
+    : law_(config.rocks),
+      shape_key_(config.seed, Layer::rock_shape),
+      classes_(size_classes(config.seed, Layer::rocks, law_.min_diameter_m, law_.max_diameter_m,
+                            [&](double d) { return rocks_wider_than(law_, d); })) {}
+
+Rock Rocks::rock_of(const Disc& disc) const {
+    const double scatter = 1 + law_.height_scatter * (2 * disc.variates[0] - 1);
+    return {disc.id, disc.position, disc.diameter_m,
+            law_.height_ratio * disc.diameter_m * scatter + law_.height_offset_m};
+}
+
+void Rocks::for_each(const Bounds& area, double min_diameter_m,
+                     const std::function<void(const Rock&)>& visit) const {
+    for (const SizeClass& sizes : classes_) {
+        if (sizes.high_m() <= min_diameter_m) break;
+        sizes.for_each(area, [&](const Disc& disc) {
+            if (disc.diameter_m >= min_diameter_m) visit(rock_of(disc));
+        });
+    }
+}
+
+void Rocks::draw(const Grid& grid, Raster<float>& heights, Raster<std::uint64_t>& ids) const {
+    const double smallest_m = least_texels * grid.texel_m;
+    const bool caps = law_.shape == "cap";
+    for (const SizeClass& sizes : classes_) {
+        if (sizes.high_m() <= smallest_m) break;
+        sizes.for_each(
+            grid.bounds(heights.window()).grown(RockShape::reach * sizes.high_m() / 2),
+            [&](const Disc& disc) {
+                const Footprint footprint{grid.index(disc.position), disc.diameter_m / 2 / grid.texel_m,
+                                          RockShape::reach};
+                if (disc.diameter_m < smallest_m || footprint.texels().clipped(heights.window()).empty())
+                    return;
+                const RockShape shape =
+                    random_shape(Random(shape_key_ / static_cast<std::int64_t>(disc.id)), caps);
+                add_rock(heights, ids, footprint, shape, rock_of(disc).height_m, disc.id);
+            });
+    }
+}
+
+}  // namespace moonsite

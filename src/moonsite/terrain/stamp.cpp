@@ -1,0 +1,147 @@
+#include "moonsite/terrain/stamp.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "moonsite/terrain/stamp.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace moonsite::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class D>
+HWY_INLINE auto all(D d, double value) {
+    return hn::Set(d, static_cast<float>(value));
+}
+
+/// Calls `draw(d, dx, dy, x, y)` for each vector of texels in the footprint, with offsets in radii. Offsets
+/// come from whole numbers of texels, which floats hold exactly, so they are the same wherever a vector
+/// starts.
+template <class D, class Draw>
+HWY_INLINE void sweep(D d, const Window& box, const Footprint& footprint, Draw draw) {
+    const ivec2 whole(floor_int(footprint.centre.x), floor_int(footprint.centre.y));
+    const dvec2 fraction = footprint.centre - dvec2(whole);
+    const auto scale = all(d, 1 / footprint.radius);
+    for (int y = box.y; y < box.y_end(); ++y) {
+        const auto dy = all(d, y - whole.y - fraction.y) * scale;
+        for (int x = box.x; x < box.x_end(); x += static_cast<int>(hn::Lanes(d))) {
+            draw(d, (hn::Iota(d, 0) + all(d, x - whole.x) - all(d, fraction.x)) * scale, dy, x, y);
+        }
+    }
+}
+
+/// Most features are a few texels wide, and would leave a wide vector mostly idle.
+template <class Draw>
+HWY_INLINE void sweep(const Window& window, const Footprint& footprint, Draw draw) {
+    const Window box = footprint.texels().clipped(window);
+    if (box.empty()) return;
+    if (box.width <= 8) {
+        sweep(hn::CappedTag<float, 8>(), box, footprint, draw);
+    } else {
+        sweep(hn::CappedTag<float, max_lanes>(), box, footprint, draw);
+    }
+}
+
+template <class Profile>
+HWY_INLINE void add_radial(Raster<float>& heights, const Footprint& footprint, double depth_m,
+                           Profile profile) {
+    sweep(heights.window(), footprint, [&](auto d, auto dx, auto dy, int x, int y) HWY_ATTR {
+        float* out = &heights.at(x, y);
+        hn::StoreU(hn::MulAdd(profile(d, hn::MulAdd(dx, dx, dy * dy)), all(d, depth_m), hn::LoadU(d, out)), d,
+                   out);
+    });
+}
+
+void add_fresh_crater(Raster<float>& heights, const Footprint& footprint, const FreshProfile& profile,
+                      double depth_m) {
+    const auto rim = static_cast<float>(profile.rim);
+    const auto tail = static_cast<float>(profile.tail_scale());
+    const auto end = static_cast<float>(0.9999 * square(profile.reach));
+    add_radial(heights, footprint, depth_m, [=](auto d, auto r2) HWY_ATTR {
+        const auto bowl = r2 + all(d, rim - 1);
+        const auto outside = all(d, tail) / (r2 * hn::Sqrt(r2)) + all(d, rim - tail);
+        return hn::IfThenElseZero(r2 < all(d, end), hn::Min(bowl, outside));
+    });
+}
+
+void add_worn_crater(Raster<float>& heights, const Footprint& footprint, const WornProfile& profile,
+                     double depth_m) {
+    const auto knots_per_radius = static_cast<float>(1.0001 * WornProfile::knots / profile.reach);
+    const float* table = profile.heights.data();
+    add_radial(heights, footprint, depth_m, [=](auto d, auto r2) HWY_ATTR {
+        const hn::RebindToSigned<decltype(d)> di;
+        const auto position = hn::Min(hn::Sqrt(r2) * all(d, knots_per_radius), all(d, WornProfile::knots));
+        const auto knot = hn::ConvertTo(di, position);
+        const auto inner = hn::GatherIndex(d, table, knot);
+        return hn::MulAdd(hn::GatherIndex(d, table + 1, knot) - inner, position - hn::ConvertTo(d, knot),
+                          inner);
+    });
+}
+
+template <class D, class V>
+HWY_INLINE V rock_height(D d, const Cap& cap, V u, V v) {
+    const V r2 = hn::Max(u * u + v * v, all(d, 1e-12));
+    const V cube_real = u * (u * u - all(d, 3) * v * v);
+    const V cube_imaginary = v * (all(d, 3) * u * u - v * v);
+    const V outline = all(d, 1) + (cube_real * all(d, cap.lobes.x) - cube_imaginary * all(d, cap.lobes.y)) /
+                                      (r2 * hn::Sqrt(r2));
+    return hn::Sqrt(hn::ZeroIfNegative(all(d, 1) - r2 / (outline * outline)));
+}
+
+template <class D, class V>
+HWY_INLINE V rock_height(D d, const Facets& facets, V u, V v) {
+    V lowest = all(d, 1);
+    for (const glm::vec3& plane : facets.planes) {
+        lowest =
+            hn::Min(lowest, hn::MulAdd(u, all(d, plane.y), hn::MulAdd(v, all(d, plane.z), all(d, plane.x))));
+    }
+    return lowest;
+}
+
+void add_rock(Raster<float>& heights, Raster<std::uint64_t>& ids, const Footprint& footprint,
+              const RockShape& shape, double height_m, std::uint64_t id) {
+    const Cap* cap = std::get_if<Cap>(&shape.form);
+    const Facets* facets = std::get_if<Facets>(&shape.form);
+    sweep(heights.window(), footprint, [&](auto d, auto dx, auto dy, int x, int y) HWY_ATTR {
+        const auto u = dx * all(d, shape.u_axis.x) + dy * all(d, shape.u_axis.y);
+        const auto v = dx * all(d, shape.v_axis.x) + dy * all(d, shape.v_axis.y);
+        const auto rock =
+            all(d, height_m) * (cap ? rock_height(d, *cap, u, v) : rock_height(d, *facets, u, v));
+        float* out = &heights.at(x, y);
+        std::array<float, max_lanes> before{};
+        hn::StoreU(hn::LoadU(d, out), d, before.data());
+        hn::StoreU(hn::Max(rock, hn::LoadU(d, out)), d, out);
+        if (ids.empty()) return;
+        for (int lane = 0; lane < static_cast<int>(hn::Lanes(d)); ++lane) {
+            if (out[lane] > before[lane]) ids.at(x + lane, y) = id;
+        }
+    });
+}
+
+}  // namespace moonsite::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace moonsite {
+
+HWY_EXPORT(add_fresh_crater);
+HWY_EXPORT(add_worn_crater);
+HWY_EXPORT(add_rock);
+
+void add_crater(Raster<float>& heights, const Footprint& footprint, const FreshProfile& profile,
+                double depth_m) {
+    HWY_DYNAMIC_DISPATCH(add_fresh_crater)(heights, footprint, profile, depth_m);
+}
+
+void add_crater(Raster<float>& heights, const Footprint& footprint, const WornProfile& profile,
+                double depth_m) {
+    HWY_DYNAMIC_DISPATCH(add_worn_crater)(heights, footprint, profile, depth_m);
+}
+
+void add_rock(Raster<float>& heights, Raster<std::uint64_t>& ids, const Footprint& footprint,
+              const RockShape& shape, double height_m, std::uint64_t id) {
+    HWY_DYNAMIC_DISPATCH(add_rock)(heights, ids, footprint, shape, height_m, id);
+}
+
+}  // namespace moonsite
+#endif

@@ -1,0 +1,52 @@
+// Drawing one feature into a raster. A texel's result does not depend on the raster's window.
+#pragma once
+
+#include <variant>
+
+#include "moonsite/core/raster.h"
+#include "moonsite/terrain/crater_profile.h"
+
+namespace moonsite {
+
+/// Where a feature falls on a lattice.
+struct Footprint {
+    dvec2 centre;   ///< A fractional lattice index.
+    double radius;  ///< In texels. Shapes are functions of the offset from the centre in these units.
+    double reach;   ///< In radii. The shape is 0 from here outward.
+
+    Window texels() const {
+        const double r = radius * reach;
+        return Window::between(ceil_int(centre.x - r), ceil_int(centre.y - r), ceil_int(centre.x + r),
+                               ceil_int(centre.y + r));
+    }
+};
+
+void add_crater(Raster<float>& heights, const Footprint& footprint, const FreshProfile& profile,
+                double depth_m);
+void add_crater(Raster<float>& heights, const Footprint& footprint, const WornProfile& profile,
+                double depth_m);
+
+/// A dome over an outline of radius 1 + Re((u + iv)^3 lobes) / |u + iv|^3.
+struct Cap {
+    glm::vec2 lobes;
+};
+
+/// The lowest of several planes, each a + b u + c v.
+struct Facets {
+    std::array<glm::vec3, 13> planes;
+};
+
+/// Of height 1 at its centre, in coordinates (u, v) along two axes that turn and stretch it.
+struct RockShape {
+    static constexpr double reach = 1.75;
+
+    glm::vec2 u_axis;
+    glm::vec2 v_axis;
+    std::variant<Cap, Facets> form;
+};
+
+/// Where the rock is higher than `heights`, it replaces them, and `id` goes into `ids` unless that is empty.
+void add_rock(Raster<float>& heights, Raster<std::uint64_t>& ids, const Footprint& footprint,
+              const RockShape& shape, double height_m, std::uint64_t id);
+
+}  // namespace moonsite

@@ -1,0 +1,102 @@
+#include "moonsite/terrain/terrain.h"
+
+#include "moonsite/core/error.h"
+#include "moonsite/terrain/interpolation.h"
+
+namespace moonsite {
+namespace {
+
+Place place_of(const Config& config) {
+    return {config.site.latitude_deg, config.site.longitude_deg};
+}
+
+std::vector<StoredDem> open_dems(const Config& config) {
+    std::vector<StoredDem> dems;
+    for (const DemConfig& source : config.dems) {
+        const DemFacts& facts = dems.emplace_back(source.stored).facts();
+        if (facts.site != place_of(config)) {
+            throw InputError(
+                "{} was stored for the site {},{}; for another site, give the file again with --dem",
+                facts.name, facts.site.latitude_deg, facts.site.longitude_deg);
+        }
+    }
+    std::ranges::stable_sort(dems, std::greater(),
+                             [](const StoredDem& dem) { return dem.facts().resolution_m; });
+    return dems;
+}
+
+}  // namespace
+
+Terrain::Terrain(Config config)
+    : config_(std::move(config)),
+      dems_(open_dems(config_)),
+      relief_(config_),
+      craters_(config_, dems_),
+      rocks_(config_),
+      ground_(relief_, craters_, dems_),
+      frame_(place_of(config_)) {
+    const Raster<double> middle = ground(Grid{config_.finest_texel_m}, {-1, -1, 2, 2});
+    const double origin_m = bilinear({-0.5, -0.5}, [&](int x, int y) { return middle.at(x, y); });
+    shift_m_ = dems_.empty() ? -origin_m : 0;
+    frame_ = SiteFrame(frame_.place(), origin_m + shift_m_);
+}
+
+int Terrain::octave_of(const Grid& grid) const {
+    return std::clamp(std::ilogb(grid.texel_m), relief_.finest_octave(), top_dem_octave);
+}
+
+Sample Terrain::sample(const Grid& grid, const Window& window, Channels channels) const {
+    Sample result;
+    if (channels.ground) result.ground = ground(grid, window);
+    if (channels.provenance) result.provenance = provenance(grid, window);
+    if (channels.rock_id) result.rock_id = {window, 0};
+    if (channels.rock_height || channels.rock_id || channels.albedo) {
+        result.rock_height = {window, 0};
+        rocks_.draw(grid, result.rock_height, result.rock_id);
+    }
+    if (channels.albedo) {
+        result.albedo = Raster<float>(window);
+        const auto rock = static_cast<float>(config_.rocks.albedo_ratio);
+        for_each_texel(window, [&](int x, int y) {
+            result.albedo.at(x, y) = result.rock_height.at(x, y) > 0 ? rock : 1;
+        });
+    }
+    return result;
+}
+
+Raster<double> Terrain::ground(const Grid& grid, const Window& window) const {
+    const int octave = octave_of(grid);
+    const Grid native = Grid::of_octave(octave);
+    Raster<double> heights =
+        grid == native
+            ? ground_.heights(octave, window)
+            : resample(ground_.heights(octave, resample_source(native, grid, window)), native, grid, window);
+
+    Raster<float> detail(window, 0);
+    craters_.add_at_output(octave, grid, detail);
+    const double lift = craters_.output_lift_m(octave, grid) + shift_m_;
+    for (int y = window.y; y < window.y_end(); ++y) {
+        std::ranges::transform(heights.row(y), detail.row(y), heights.row(y).begin(),
+                               [lift](double h, float d) { return h + d + lift; });
+    }
+    return heights;
+}
+
+Raster<std::uint8_t> Terrain::provenance(const Grid& grid, const Window& window) const {
+    Raster<std::uint8_t> sources(window, 0);
+    std::uint8_t number = 0;
+    for (const StoredDem& dem : dems_) {
+        ++number;
+        const int octave = std::clamp(octave_of(grid), dem.finest_octave(), dem.top_octave());
+        const Grid lattice = Grid::of_octave(octave);
+        const Raster<float> real = dem.heights(octave, lattice.covering(grid.bounds(window)));
+        if (real.empty()) continue;
+        for_each_texel(window, [&](int x, int y) {
+            const dvec2 texel = grid.centre(x, y) / lattice.texel_m;
+            if (!std::isnan(real.at(floor_int(texel.x), floor_int(texel.y)))) sources.at(x, y) = number;
+        });
+    }
+    return sources;
+}
+
+}  // namespace moonsite

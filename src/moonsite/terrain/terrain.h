@@ -1,0 +1,70 @@
+// The terrain as a pure function of configuration, position and resolution. Any window, asked for in any
+// order from any thread, gives the same bytes for the same texel.
+#pragma once
+
+#include "moonsite/terrain/ground.h"
+#include "moonsite/terrain/rocks.h"
+
+namespace moonsite {
+
+/// Which rasters of a `Sample` to compute.
+struct Channels {
+    bool ground = false;
+    bool rock_height = false;
+    bool rock_id = false;
+    bool albedo = false;
+    bool provenance = false;
+};
+
+inline constexpr Channels surface_channels{.ground = true, .rock_height = true};
+
+struct Sample {
+    Raster<double> ground;            ///< Metres above the sphere, without rocks.
+    Raster<float> rock_height;        ///< Metres above the ground.
+    Raster<std::uint64_t> rock_id;    ///< 0 on soil.
+    Raster<float> albedo;             ///< Relative to the soil's.
+    Raster<std::uint8_t> provenance;  ///< 0 where statistical; otherwise 1 + an index into `Terrain::dems()`.
+
+    double height(int x, int y) const { return ground.at(x, y) + rock_height.at(x, y); }
+};
+
+class Terrain {
+public:
+    /// A window of about this side stays in the second-level cache.
+    static constexpr int good_side = 256;
+
+    /// Each of the configuration's DEMs must be stored. Throws InputError if one was stored for another
+    /// place.
+    explicit Terrain(Config config);
+
+    const Config& config() const { return config_; }
+    const SiteFrame& frame() const { return frame_; }
+    const Relief& relief() const { return relief_; }
+    const Craters& craters() const { return craters_; }
+    const Rocks& rocks() const { return rocks_; }
+
+    /// Coarsest first.
+    const std::vector<StoredDem>& dems() const { return dems_; }
+    const std::vector<double>& dem_offsets_m() const { return ground_.dem_offsets_m(); }
+
+    /// Works on the calling thread, in memory proportional to the window.
+    Sample sample(const Grid& grid, const Window& window, Channels channels) const;
+
+    /// The octave whose ground a grid is made from.
+    int octave_of(const Grid& grid) const;
+
+private:
+    Raster<double> ground(const Grid& grid, const Window& window) const;
+    Raster<std::uint8_t> provenance(const Grid& grid, const Window& window) const;
+
+    Config config_;
+    std::vector<StoredDem> dems_;
+    Relief relief_;
+    Craters craters_;
+    Rocks rocks_;
+    Ground ground_;
+    SiteFrame frame_;
+    double shift_m_ = 0;  ///< Puts the origin of a site without a DEM on the sphere.
+};
+
+}  // namespace moonsite

@@ -1,0 +1,80 @@
+#include "cli.h"
+
+#include <csignal>
+#include <filesystem>
+
+#include "moonsite/core/error.h"
+#include "moonsite/core/text.h"
+
+namespace moonsite {
+
+int run_command(CLI::App& app, int argc, char** argv, const std::function<int()>& command) {
+    const auto fail = [&](int status, std::string_view message) {
+        fmt::print(stderr, "{}: {}\n", app.get_name(), message);
+        return status;
+    };
+    // A limit on file size should be an error like a full disk, and not a signal.
+    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+    try {
+        app.set_version_flag("--version", "Moonsite " MOONSITE_VERSION);
+        app.parse(argc, argv);
+        const int status = command();
+        return std::fflush(stdout) == 0 ? status : fail(3, "cannot write to standard output");
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        return fail(2, fmt::format("{} (see --help)", error.what()));
+    } catch (const InputError& error) {
+        return fail(2, error.what());
+    } catch (const std::bad_alloc&) {
+        return fail(3, "out of memory");
+    } catch (const std::exception& error) {
+        return fail(3, error.what());
+    }
+}
+
+const CLI::Validator& native_path() {
+    static const CLI::Validator validator(
+        [](std::string& path) -> std::string {
+            if (path.empty()) return "the path is empty";
+            if (path.starts_with("\\\\")) return path + " is a Windows network path; give a Linux path";
+            if (path.size() < 3 || std::isalpha(static_cast<unsigned char>(path[0])) == 0 || path[1] != ':')
+                return "";
+            const std::string drive = "/mnt/" + lower_case(path.substr(0, 1));
+            if ((path[2] != '\\' && path[2] != '/') || !std::filesystem::is_directory(drive)) {
+                return fmt::format(
+                    "{} is a Windows path; give it in quotes under WSL, where the drive is {}, or give a "
+                    "Linux path",
+                    path, drive);
+            }
+            std::ranges::replace(path, '\\', '/');
+            path = drive + path.substr(2);
+            return "";
+        },
+        "");
+    return validator;
+}
+
+CLI::Option* add_path(CLI::App& app, const std::string& name, std::string& path, const std::string& help) {
+    return app.add_option(name, path, help)->transform(native_path())->type_name("PATH");
+}
+
+void add_site(CLI::App& app, std::string& site) {
+    site = default_site;
+    add_path(app, "site", site, "The site folder (default output/site)");
+}
+
+void add_threads(CLI::App& app, int& threads) {
+    app.add_option("--threads", threads, "Threads to use (default: every core)")
+        ->check(CLI::Range(1, 4096).description(""))
+        ->type_name("N");
+}
+
+double number_option(const std::string& text, const std::string& option) {
+    const std::optional<double> value = parse_number(text);
+    if (!value || *value < 0)
+        throw InputError("{} must be a number that is not negative, with no unit, not '{}'", option, text);
+    return *value;
+}
+
+}  // namespace moonsite

@@ -1,0 +1,28 @@
+// What the commands share: options, and turning errors into exit statuses.
+#pragma once
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <functional>
+
+namespace moonsite {
+
+inline constexpr const char* default_site = "output/site";
+inline constexpr int exit_check_failed = 1;
+
+/// Parses the command line, then returns the status of `command`: 2 if it throws for bad input, 3 for the
+/// machine.
+int run_command(CLI::App& app, int argc, char** argv, const std::function<int()>& command);
+
+/// An option that names a file or folder. A Windows path is translated under WSL, and refused elsewhere.
+CLI::Option* add_path(CLI::App& app, const std::string& name, std::string& path, const std::string& help);
+const CLI::Validator& native_path();
+
+void add_site(CLI::App& app, std::string& site);
+void add_threads(CLI::App& app, int& threads);
+
+/// `text` as a finite number, for the option of that name.
+double number_option(const std::string& text, const std::string& option);
+
+}  // namespace moonsite

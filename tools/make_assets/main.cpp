@@ -1,0 +1,45 @@
+#include <fmt/format.h>
+
+#include "cli.h"
+#include "moonsite/openspace/install.h"
+
+using namespace moonsite;
+
+int main(int argc, char** argv) {
+    CLI::App app("Installs a site into an OpenSpace user folder, for OpenSpace 0.21.4 and 0.22.0.",
+                 "make-assets");
+    std::string site;
+    std::string user_dir;
+    std::string name = default_bundle_name;
+    bool self_test = false;
+    bool remove = false;
+    add_site(app, site);
+    add_path(app, "--user-dir", user_dir,
+             "OpenSpace's folder or its user folder (default $OPENSPACE_USER, else output/openspace_user)")
+        ->envname("OPENSPACE_USER");
+    app.add_option("--name", name, "Of the profile and the asset folder (default moonsite)")
+        ->type_name("NAME");
+    app.add_flag("--self-test", self_test, "Add a profile that takes a screenshot of every view");
+    app.add_flag("--remove", remove, "Remove what was installed under this name");
+    app.footer(
+        "Examples:\n  make-assets --user-dir ~/OpenSpace --name apollo11\n  make-assets --user-dir "
+        "~/OpenSpace --name apollo11 --remove");
+
+    return run_command(app, argc, argv, [&] {
+        const BundleNames names(name);
+        const fs::path folder = user_folder(user_dir);
+        if (remove) {
+            fmt::print("{}Removed {} from {}\n", uninstall(names, folder), name, folder.string());
+            return 0;
+        }
+        const Bundle bundle = make_bundle(Site(site), names, self_test);
+        fmt::print("{}Installed {} in {}. It needs about {:.0f} MB of GPU memory.\n{}\n",
+                   install(bundle, folder), name, folder.string(), bundle.gpu_bytes / 1e6, bundle.notes);
+        fmt::print("Start it with that user folder (or OPENSPACE_USER set to it): OpenSpace --profile {}\n",
+                   name);
+        if (self_test)
+            fmt::print("Test it with OpenSpace --profile {}, then render-view --compare on that folder\n",
+                       names.self_test_profile());
+        return 0;
+    });
+}
