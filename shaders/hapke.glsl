@@ -53,8 +53,9 @@ vec3 roughened(float t, vec3 normal, vec3 light, vec3 view) {
     vec3 lightPlane = cross(normal, light);
     vec3 viewPlane = cross(normal, view);
     vec2 sines = max(vec2(length(lightPlane), length(viewPlane)), 1e-12);
-    lightPlane /= sines.x;
-    viewPlane /= sines.y;
+    // Along the normal there is no plane, and the azimuth has no effect.
+    lightPlane = sines.x > 1e-9 ? lightPlane / sines.x : vec3(1.0, 0.0, 0.0);
+    viewPlane = sines.y > 1e-9 ? viewPlane / sines.y : vec3(1.0, 0.0, 0.0);
 
     // From here x belongs to the steeper of the two directions, and y to the more grazing.
     bool lightIsSteeper = cosines.x >= cosines.y;

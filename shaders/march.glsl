@@ -147,7 +147,8 @@ int skipClearAir(Level level, Track track, float finerUntil, bool hasCoarser, in
         } else {
             advance(track, cursor, clear ? exit : min(cursor.s + fall, exit), clear, exits, lastCell);
             if (clear) {
-                if (wellClear && cursor.scale == TILE_BITS && hasCoarser) state = COARSER;
+                // Only after real progress, or two levels could hand a ray back and forth for ever.
+                if (wellClear && cursor.scale == TILE_BITS && hasCoarser && cursor.s > level.texel) state = COARSER;
                 if (wellClear) cursor.scale = clamp(cursor.scale + 1, 2, TILE_BITS);
             } else if ((node.finer & finerBits) == finerBits && cursor.s < finerUntil) {
                 state = FINER;

@@ -55,8 +55,8 @@ Fragment getFragment() {
     vec3 fromEye = ray.direction * max(hit.distance, 1e-3);
     vec3 normal = facingEye(normalOf(eye + fromEye, ground.gradient), -ray.direction);
 
-    // Shadow rays start a twentieth of a texel up, clear of rounding and of the creases between cells.
-    vec3 start = eye + fromEye + normalize(fromMoonCentre(eye + fromEye)) * (hit.depth + 0.05 * level.texel);
+    // Shadow rays start a hundredth of a texel up, clear of rounding and of the creases between cells.
+    vec3 start = eye + fromEye + normalize(fromMoonCentre(eye + fromEye)) * (hit.depth + 0.01 * level.texel);
     float radiance = 0.0;
     float sunVisibility = 0.0;
     // A loop over only the lights that matter, since a software renderer runs both sides of a branch.

@@ -89,12 +89,16 @@ function time.setDeltaTime(rate)
   world.rate = rate
 end
 
+-- A change is a keyframe at the present time, which overrides one that was set before it.
 function time.setPause(paused)
+  if paused ~= world.paused then
+    state.next_time = nil
+  end
   world.paused = paused
 end
 
 function time.togglePause()
-  world.paused = not world.paused
+  time.setPause(not world.paused)
 end
 
 function action.registerAction(entry)

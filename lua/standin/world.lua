@@ -17,7 +17,6 @@ local world = {
     ["RenderEngine.ShowLog"] = true,
     ["RenderEngine.ShowVersion"] = true,
     ["RenderEngine.ShowCamera"] = true,
-    ["RenderEngine.ScreenshotUseDate"] = false,
     ["Dashboard.IsEnabled"] = true,
   },
 }

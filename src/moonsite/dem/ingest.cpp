@@ -30,18 +30,17 @@ void centre_site_on_finest(Config& config) {
     }
 }
 
-/// Means of four texels, where at least three have data.
+/// Means of four texels, or of the two on a diagonal, which are centred on the same point.
 Raster<float> halved(const Raster<float>& fine) {
     Raster<float> coarse(fine.window().coarsened(2));
+    const auto at = [&](int x, int y) {
+        return fine.window().contains(x, y) ? fine.at(x, y) : std::nanf("");
+    };
     for_each_texel(coarse.window(), [&](int x, int y) {
-        float sum = 0;
-        int count = 0;
-        for_each_texel(fine.window().clipped({2 * x, 2 * y, 2, 2}), [&](int i, int j) {
-            if (std::isnan(fine.at(i, j))) return;
-            sum += fine.at(i, j);
-            ++count;
-        });
-        coarse.at(x, y) = count >= 3 ? sum / static_cast<float>(count) : std::nanf("");
+        const float rising = at(2 * x, 2 * y) + at(2 * x + 1, 2 * y + 1);
+        const float falling = at(2 * x, 2 * y + 1) + at(2 * x + 1, 2 * y);
+        coarse.at(x, y) =
+            ((std::isnan(rising) ? falling : rising) + (std::isnan(falling) ? rising : falling)) / 4;
     });
     return coarse;
 }

@@ -16,6 +16,19 @@ int Atlas::steps(const Level& level, int x, int y) const {
     return tile->steps(code(pixel));
 }
 
+Raster<double> Atlas::heights_m(const Level& level, const Window& window) const {
+    Raster<double> heights(window);
+    const double step_m = level.step_m();
+    for (int y = window.y; y < window.y_end(); ++y) {
+        for (int x = window.x; x < window.x_end();) {
+            auto [tile, pixel] = locate(*this, level, x, y);
+            const int end = std::min(x + tile_side - (x - level.texels.x) % tile_side, window.x_end());
+            for (; x < end; ++x, pixel += 3) heights.at(x, y) = tile->steps(code(pixel)) * step_m;
+        }
+    }
+    return heights;
+}
+
 bool Atlas::is_rock(const Level& level, int x, int y) const {
     return locate(*this, level, x, y).second[2] != 0;
 }
@@ -29,11 +42,16 @@ std::optional<double> Atlas::height_m(const Level& level, dvec2 position) const 
 }
 
 std::optional<double> Atlas::height_m(dvec2 position) const {
+    const std::optional<GroundPoint> point = ground_at(position);
+    return point ? std::optional(point->height_m) : std::nullopt;
+}
+
+std::optional<GroundPoint> Atlas::ground_at(dvec2 position) const {
     // Levels nest, so those that surround a position are the last ones.
     auto level =
         std::ranges::partition_point(levels, [&](const Level& l) { return !l.bounds().contains(position); });
     for (; level != levels.end(); ++level) {
-        if (const auto height = height_m(*level, position)) return height;
+        if (const auto height = height_m(*level, position)) return GroundPoint{*height, level->texel_m};
     }
     return std::nullopt;
 }

@@ -7,6 +7,7 @@
 #include "moonsite/core/image.h"
 #include "moonsite/core/raster.h"
 #include "moonsite/site/level.h"
+#include "moonsite/trace/ray_cast.h"
 
 namespace moonsite {
 
@@ -26,11 +27,18 @@ struct Atlas {
     double height_m(const Level& level, int x, int y) const { return steps(level, x, y) * level.step_m(); }
     bool is_rock(const Level& level, int x, int y) const;
 
+    /// Of a window that the level has all of.
+    Raster<double> heights_m(const Level& level, const Window& window) const;
+
     /// Bilinear between texel centres, or nothing if the level lacks one of the four.
     std::optional<double> height_m(const Level& level, dvec2 position) const;
 
     /// From the finest level that has the position.
+    std::optional<GroundPoint> ground_at(dvec2 position) const;
     std::optional<double> height_m(dvec2 position) const;
+    HeightField height_field() const {
+        return [this](dvec2 position) { return ground_at(position); };
+    }
 };
 
 }  // namespace moonsite

@@ -118,8 +118,7 @@ void write_rover(const Terrain& terrain, const Atlas& atlas, Folder& folder, Man
     folder.write("rover_path.csv", {bytes_of(rover_csv(path))});
     const dvec3 eye =
         rover_at(path, view_delay_s).position + dvec3(0, 0, terrain.config().rover.eye_height_m);
-    manifest.skyline = trace_skyline(
-        terrain.frame(), [&](dvec2 position) { return atlas.height_m(position); }, eye);
+    manifest.skyline = trace_skyline(terrain.frame(), atlas.height_field(), eye);
     manifest.near_rock = rock_near_start(terrain, atlas, path.front());
 }
 

@@ -38,12 +38,17 @@ Tour plan_tour(const Site& site, const RoverPath& path) {
     const auto toward = [&](const dvec3& direction) {
         return facing(azimuth_deg(direction), elevation_deg(direction));
     };
-    // The rover looks where it drives, unless the Sun would then be out of place in the picture.
+    // The rover looks where it drives, unless the Sun would then be out of place. Then it looks a little to
+    // the more open side, because shadows hide behind what casts them along the line of the Sun.
     const double heading = rover_at(path, view_delay_s).heading_deg;
     const auto level_toward = [&](const dvec3& direction) {
-        const bool near =
-            angle_between(bearing(heading, 0), bearing(azimuth_deg(direction), 0)) < radians(10.0);
-        return facing(near ? heading : azimuth_deg(direction), 0);
+        const double azimuth = azimuth_deg(direction);
+        if (angle_between(bearing(heading, 0), bearing(azimuth, 0)) < radians(10.0))
+            return facing(heading, 0);
+        const auto openness = [&](double turn) {
+            return site.manifest().skyline.clearance_deg(bearing(azimuth + turn, 0));
+        };
+        return facing(azimuth + (openness(45) > openness(-45) ? 22 : -22), 0);
     };
     const dvec3 morning_sun = sky_from_site(frame, morning.time).sun;
     const Pose ahead = facing(heading, 0);
@@ -80,7 +85,7 @@ Tour plan_tour(const Site& site, const RoverPath& path) {
     add("The levels in use", morning, down_sun, daylight, Mode::levels);
     add("Rocks, tinted red", morning, down_sun, daylight, Mode::rocks);
     add("Earthshine alone", night, ahead, earthlit);
-    add("A rock close up, by the lamp", night_start, at_rock, {0.36, 1, 1, 1});
+    add("A rock close up, by the lamp", night_start, at_rock, {0.47, 1, 1, 1});
     add("Morning, without roughness", morning, down_sun, daylight, Mode::no_roughness);
     for (const Moment& moment : {morning, noon, evening, night})
         tour.departures.push_back(moment.time - view_delay_s);

@@ -1,23 +1,10 @@
 #include "moonsite/terrain/carry.h"
 
-#include <array>
 #include <glm/mat2x2.hpp>
 #include <glm/matrix.hpp>
 
 namespace moonsite {
 namespace {
-
-constexpr double sigma = 2;
-
-double weight_at(int offset) {
-    static const auto weights = [] {
-        std::array<double, carry_reach + 1> table{};
-        for (int i = 0; i <= carry_reach; ++i)
-            table[i] = std::exp(-square(i / sigma) / 2) / (sigma * std::sqrt(2 * pi));
-        return table;
-    }();
-    return weights[std::abs(offset)];
-}
 
 /// Gaussian-weighted sums over the known values v near a texel, at offsets (x, y).
 struct Moments {
@@ -25,50 +12,86 @@ struct Moments {
     double y = 0, xy = 0, yy = 0, vy = 0;
 };
 
-Moments along_row(const Raster<double>& values, int x, int y) {
-    Moments m;
-    for (int dx = -carry_reach; dx <= carry_reach; ++dx) {
-        const double v = values.at(x + dx, y);
-        if (std::isnan(v)) continue;
-        const double w = weight_at(dx);
-        m.one += w;
-        m.x += w * dx;
-        m.xx += w * dx * dx;
-        m.v += w * v;
-        m.vx += w * v * dx;
+/// Least-squares planes through the known values round each texel.
+class PlaneFit {
+public:
+    PlaneFit(double sigma, int reach) : sigma_(sigma), reach_(reach) {
+        for (int i = 0; i <= reach; ++i)
+            weights_.push_back(std::exp(-square(i / sigma) / 2) / (sigma * std::sqrt(2 * pi)));
     }
-    return m;
-}
 
-void add_row(Moments& m, const Moments& row, int dy) {
-    const double w = weight_at(dy);
-    m.one += w * row.one;
-    m.x += w * row.x;
-    m.xx += w * row.xx;
-    m.v += w * row.v;
-    m.vx += w * row.vx;
-    m.y += w * row.one * dy;
-    m.xy += w * row.x * dy;
-    m.yy += w * row.one * dy * dy;
-    m.vy += w * row.v * dy;
-}
+    int reach() const { return reach_; }
 
-/// The least-squares plane through the known values, faded by a distance that their total weight implies.
-double continued(const Moments& m) {
-    const double distance = sigma * std::sqrt(std::max(-2 * std::log(2 * m.one), 0.0));
-    const double fade = 1 - smooth_step((distance - 1.5) / 9);
-    if (fade == 0) return 0;
+    /// Calls `take(x, y, fitted)` for each texel of `window` that is `wanted`. The fit fades to 0 away from
+    /// the values.
+    template <class Wanted, class Take>
+    void sweep(const Raster<double>& values, const Window& window, Wanted wanted, Take take) const {
+        const int first_row = window.y - reach_;
+        std::vector<Moments> rows(window.height + 2 * reach_);
+        for (int x = window.x; x < window.x_end(); ++x) {
+            int next_row = first_row;  // of this column's row sums, which are made only where needed
+            for (int y = window.y; y < window.y_end(); ++y) {
+                if (!wanted(x, y)) continue;
+                for (next_row = std::max(next_row, y - reach_); next_row <= y + reach_; ++next_row)
+                    rows[next_row - first_row] = along_row(values, x, next_row);
+                Moments moments;
+                for (int dy = -reach_; dy <= reach_; ++dy) add_row(moments, rows[y + dy - first_row], dy);
+                take(x, y, faded_plane(moments));
+            }
+        }
+    }
 
-    constexpr double damping = 0.3;  // texels squared; keeps the slope finite when the values lie in one line
-    const dvec2 centre = dvec2(m.x, m.y) / m.one;
-    const double mean = m.v / m.one;
-    const glm::dmat2 spread =
-        glm::dmat2(m.xx, m.xy, m.xy, m.yy) / m.one - glm::outerProduct(centre, centre) + glm::dmat2(damping);
-    const dvec2 slope = glm::inverse(spread) * (dvec2(m.vx, m.vy) / m.one - mean * centre);
-    return fade * (mean - glm::dot(slope, centre));
-}
+private:
+    Moments along_row(const Raster<double>& values, int x, int y) const {
+        Moments m;
+        for (int dx = -reach_; dx <= reach_; ++dx) {
+            const double v = values.at(x + dx, y);
+            if (std::isnan(v)) continue;
+            const double w = weights_[std::abs(dx)];
+            m.one += w;
+            m.x += w * dx;
+            m.xx += w * dx * dx;
+            m.v += w * v;
+            m.vx += w * v * dx;
+        }
+        return m;
+    }
 
-/// Counts of known values in any window, from a summed-area table.
+    void add_row(Moments& m, const Moments& row, int dy) const {
+        const double w = weights_[std::abs(dy)];
+        m.one += w * row.one;
+        m.x += w * row.x;
+        m.xx += w * row.xx;
+        m.v += w * row.v;
+        m.vx += w * row.vx;
+        m.y += w * row.one * dy;
+        m.xy += w * row.x * dy;
+        m.yy += w * row.one * dy * dy;
+        m.vy += w * row.v * dy;
+    }
+
+    double faded_plane(const Moments& m) const {
+        // The total weight says how many sigmas away the values are.
+        const double sigmas = std::sqrt(std::max(-2 * std::log(2 * m.one), 0.0));
+        const double fade = 1 - smooth_step((sigmas - 0.75) / 4.5);
+        if (fade == 0) return 0;
+
+        const double damping =
+            0.05 * square(sigma_);  // keeps the slope finite when the values lie in one line
+        const dvec2 centre = dvec2(m.x, m.y) / m.one;
+        const double mean = m.v / m.one;
+        const glm::dmat2 spread = glm::dmat2(m.xx, m.xy, m.xy, m.yy) / m.one -
+                                  glm::outerProduct(centre, centre) + glm::dmat2(damping);
+        const dvec2 slope = glm::inverse(spread) * (dvec2(m.vx, m.vy) / m.one - mean * centre);
+        return fade * (mean - glm::dot(slope, centre));
+    }
+
+    double sigma_;
+    int reach_;
+    std::vector<double> weights_;
+};
+
+/// Counts of known values round any texel, from a summed-area table.
 class KnownCounts {
 public:
     explicit KnownCounts(const Raster<double>& values) : sums_(values.window().grown(1), 0) {
@@ -78,7 +101,8 @@ public:
         });
     }
 
-    int in(const Window& w) const {
+    int within(int reach, int x, int y) const {
+        const Window w = Window{x, y, 1, 1}.grown(reach);
         return sums_.at(w.x_end(), w.y_end()) - sums_.at(w.x, w.y_end()) - sums_.at(w.x_end(), w.y) +
                sums_.at(w.x, w.y);
     }
@@ -90,27 +114,28 @@ private:
 }  // namespace
 
 void add_carried(const Raster<double>& difference, Raster<float>& heights) {
+    // A broad fit carries the trend. It misses the last known values a little, and a narrow fit carries what
+    // it missed.
+    const PlaneFit broad(2, 11);
+    const PlaneFit narrow(0.75, carry_reach - broad.reach());
     const KnownCounts known(difference);
     const Window window = heights.window();
-    const int first_row = window.y - carry_reach;
-    std::vector<Moments> rows(window.height + 2 * carry_reach);
-    for (int x = window.x; x < window.x_end(); ++x) {
-        int next_row = first_row;  // of this column's row sums, which are made only where needed
-        for (int y = window.y; y < window.y_end(); ++y) {
-            if (!std::isnan(difference.at(x, y))) {
-                heights.at(x, y) += static_cast<float>(difference.at(x, y));
-            } else if (known.in(Window{x, y, 1, 1}.grown(carry_reach)) > 0) {
-                for (next_row = std::max(next_row, y - carry_reach); next_row <= y + carry_reach;
-                     ++next_row) {
-                    rows[next_row - first_row] = along_row(difference, x, next_row);
-                }
-                Moments moments;
-                for (int dy = -carry_reach; dy <= carry_reach; ++dy)
-                    add_row(moments, rows[y + dy - first_row], dy);
-                heights.at(x, y) += static_cast<float>(continued(moments));
-            }
-        }
-    }
+    const auto is_known = [&](int x, int y) { return !std::isnan(difference.at(x, y)); };
+    const auto add = [&](int x, int y, double value) { heights.at(x, y) += static_cast<float>(value); };
+
+    Raster<double> missed(window.grown(narrow.reach()), std::nan(""));
+    const auto near_edge = [&](int x, int y) {
+        if (is_known(x, y)) return known.within(narrow.reach(), x, y) < square(2 * narrow.reach() + 1);
+        return window.contains(x, y) && known.within(broad.reach(), x, y) > 0;
+    };
+    broad.sweep(difference, missed.window(), near_edge, [&](int x, int y, double fitted) {
+        missed.at(x, y) = difference.at(x, y) - fitted;
+        if (!is_known(x, y)) add(x, y, fitted);
+    });
+    narrow.sweep(
+        missed, window,
+        [&](int x, int y) { return !is_known(x, y) && known.within(narrow.reach(), x, y) > 0; }, add);
+    for_each_texel(window, [&](int x, int y) { add(x, y, is_known(x, y) ? difference.at(x, y) : 0); });
 }
 
 }  // namespace moonsite

@@ -6,7 +6,7 @@
 namespace moonsite {
 
 /// How many texels a difference is carried. Each octave does this, so the width follows the wavelength.
-inline constexpr int carry_reach = 12;
+inline constexpr int carry_reach = 15;
 
 /// Adds `difference` to `heights`. Where it is NaN, its nearby values are continued in height and slope, and
 /// fade to nothing within `carry_reach`. It must cover that much more than `heights`.

@@ -21,9 +21,7 @@ double taper(double radius) {
     return outer < 1 ? square(std::cos(pi / 2 * outer)) : 0;
 }
 
-}  // namespace
-
-double relief_power(const ReliefConfig& law, double frequency) {
+double power_law(const ReliefConfig& law, double frequency) {
     const double h = law.hurst;
     const double amplitude =
         square(law.rms_at_1m_m) * h * std::tgamma(1 + h) / (2 * std::pow(pi, 2 * h + 1) * std::tgamma(1 - h));
@@ -31,8 +29,10 @@ double relief_power(const ReliefConfig& law, double frequency) {
     return amplitude * std::pow(frequency, -2 * h - 2) * std::pow(fineness, 2 * (h - law.fine_hurst));
 }
 
-double resolved_share(double frequency) {
-    return frequency <= band_centre ? 1 : square(band_window(frequency, false));
+}  // namespace
+
+double Relief::power(double frequency) const {
+    return power_law(law_, frequency) * square(band_window(std::ldexp(frequency, top_), true));
 }
 
 Relief::Relief(const Config& config)
@@ -54,7 +54,7 @@ SquareFft::Field Relief::kernel(int octave) const {
             const double f = std::sqrt(x * x + y * y) / side;
             const double window = band_window(f, octave == finest_);
             const double gain =
-                window > 0 ? window * std::sqrt(relief_power(law_, f / texel)) / texel / square(side) : 0;
+                window > 0 ? window * std::sqrt(power_law(law_, f / texel)) / texel / square(side) : 0;
             for (const ivec2 bin : {ivec2(x, y), ivec2(y, x), ivec2(x, -y), ivec2(y, -x)}) {
                 spectrum[(bin.y + side) % side * columns + bin.x] = static_cast<float>(gain);
             }
@@ -122,8 +122,12 @@ void Relief::add_band(int octave, ivec2 block, Raster<float>& heights) const {
 }
 
 std::vector<double> Relief::band_variances(int octave) const {
-    std::vector<double> variances;
-    for (const double gain : gains(octave)) variances.push_back(square(gain * fft_side) * noise_variance);
+    const std::vector<float>& gain = gains(octave);
+    std::vector<double> variances(fft_.columns());
+    for (std::size_t i = 0; i < gain.size(); ++i)
+        variances[i % variances.size()] += square(double{gain[i]} * fft_side) * noise_variance;
+    // The spectrum leaves out the negative frequencies, which mirror all but its first and last column.
+    for (std::size_t i = 1; i + 1 < variances.size(); ++i) variances[i] *= 2;
     return variances;
 }
 

@@ -11,13 +11,6 @@
 
 namespace moonsite {
 
-/// The law: power per unit area, in m^4, at `frequency` cycles per metre.
-double relief_power(const ReliefConfig& law, double frequency);
-
-/// The share of that power, at `frequency` cycles per texel, which an octave holds in its own band and all
-/// coarser.
-double resolved_share(double frequency);
-
 class Relief {
 public:
     static constexpr int kernel_radius = 24;
@@ -28,11 +21,15 @@ public:
     int finest_octave() const { return finest_; }
     int top_octave() const { return top_; }
 
+    /// The law: power per unit area, in m^4, at `frequency` cycles per metre. It rolls off at the outer
+    /// scale.
+    double power(double frequency) const;
+
     /// Adds the octave's band to one block's heights.
     void add_band(int octave, ivec2 block, Raster<float>& heights) const;
 
-    /// The power that the octave's band really has, with its kernel cut to size: the variance, in m^2, in
-    /// each bin of a `SquareFft(fft_side)` spectrum.
+    /// The power that the octave's band really has, with its kernel cut to size: the variance, in m^2, at
+    /// each frequency along x, from 0 to 1/2 cycle a texel in steps of 1 / `fft_side`.
     std::vector<double> band_variances(int octave) const;
 
 private:

@@ -20,7 +20,7 @@ Facets random_facets(Random& random) {
         *plane++ = {static_cast<float>(at_centre), heading(turns) * static_cast<float>(-slope)};
     };
     constexpr int sides = 7;
-    constexpr int shoulders = 4;
+    constexpr int shoulders = 6;
     for (int i = 0; i < sides; ++i) {
         const double turns = (i + random.uniform(-0.3, 0.3)) / sides;
         const double slope = random.uniform(1.6, 3.6);
@@ -35,12 +35,19 @@ Facets random_facets(Random& random) {
         const double turns = random.uniform();
         add(turns, random.uniform(0.1, 0.45), 1);
     }
+    float frequency = 0.45F;
+    for (Facets::Buckle& buckle : facets.buckles) {
+        const glm::vec2 along = heading(random.uniform());
+        const glm::vec3 push{heading(random.uniform()), random.uniform(-0.6, 0.6)};
+        buckle = {along * frequency, push * (0.05F / frequency)};
+        frequency *= 1.4F;
+    }
     return facets;
 }
 
 RockShape random_shape(Random random, bool cap) {
     const glm::vec2 along = heading(random.uniform());
-    const auto aspect = static_cast<float>(random.uniform(cap ? 0.8 : 0.83, 1));
+    const auto aspect = static_cast<float>(random.uniform(RockShape::least_aspect, 1));
     RockShape shape{along * aspect, glm::vec2(-along.y, along.x) / aspect,
                     Cap{0.1F * heading(random.uniform())}};
     if (!cap) shape.form = random_facets(random);

@@ -31,14 +31,21 @@ struct Cap {
     glm::vec2 lobes;
 };
 
-/// The lowest of several planes, each a + b u + c v.
+/// The lowest of several planes, each a + b u + c v, over coordinates that zigzag waves have buckled.
 struct Facets {
-    std::array<glm::vec3, 13> planes;
+    struct Buckle {
+        glm::vec2 wave;  ///< Cycles per unit.
+        glm::vec3 push;  ///< Along u, v and height.
+    };
+
+    std::array<glm::vec3, 16> planes;
+    std::array<Buckle, 9> buckles;
 };
 
 /// Of height 1 at its centre, in coordinates (u, v) along two axes that turn and stretch it.
 struct RockShape {
     static constexpr double reach = 1.75;
+    static constexpr double least_aspect = 0.8;  ///< The length of `u_axis`; that of `v_axis` is its inverse.
 
     glm::vec2 u_axis;
     glm::vec2 v_axis;

@@ -18,9 +18,9 @@ Skyline trace_skyline(const SiteFrame& frame, const HeightField& ground, const d
         const dvec2 heading = bearing(static_cast<double>(azimuth), 0);
         dvec3 highest(0, 0, -1);
         double distance = 1;
-        while (const auto height = ground(dvec2(eye) + heading * distance)) {
+        while (const auto point = ground(dvec2(eye) + heading * distance)) {
             const dvec3 sight =
-                glm::normalize(frame.cartesian(dvec2(eye) + heading * distance, *height) - from);
+                glm::normalize(frame.cartesian(dvec2(eye) + heading * distance, point->height_m) - from);
             if (sight.z > highest.z) highest = sight;
             distance *= 1.01;
         }

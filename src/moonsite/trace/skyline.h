@@ -1,15 +1,10 @@
 #pragma once
 
-#include <functional>
-#include <optional>
 #include <vector>
 
-#include "moonsite/geo/frame.h"
+#include "moonsite/trace/ray_cast.h"
 
 namespace moonsite {
-
-/// Height above the site's origin at a map position, or nothing where the ground ends.
-using HeightField = std::function<std::optional<double>(dvec2)>;
 
 /// The elevation of the ground's outline against the sky, for each whole degree of azimuth.
 struct Skyline {

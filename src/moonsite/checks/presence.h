@@ -1,0 +1,15 @@
+// Whether the catalogued features are really in the delivered heights.
+#pragma once
+
+#include "moonsite/checks/cores.h"
+#include "moonsite/report/check.h"
+#include "moonsite/terrain/catalogue.h"
+
+namespace moonsite {
+
+Check check_craters_present(std::span<const Core> cores, std::span<const CatalogueRow> craters,
+                            const CraterProfiles& profiles);
+Check check_rocks_present(std::span<const Core> cores, std::span<const CatalogueRow> rocks,
+                          const Atlas& atlas);
+
+}  // namespace moonsite

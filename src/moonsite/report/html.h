@@ -1,0 +1,23 @@
+// Pieces of a page that needs no other file.
+#pragma once
+
+#include <string_view>
+
+#include "moonsite/core/image.h"
+#include "moonsite/report/check.h"
+
+namespace moonsite {
+
+std::string escape_html(std::string_view text);
+
+/// A row for each check, which opens to show every measurement.
+std::string checks_html(const std::vector<Check>& checks);
+
+std::string figure_html(const Image& image, std::string_view caption);
+
+/// Figures side by side, as many as fit.
+std::string gallery_html(std::string_view figures);
+
+std::string page_html(std::string_view title, std::string_view body);
+
+}  // namespace moonsite
