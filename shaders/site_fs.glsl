@@ -32,6 +32,16 @@ vec3 normalOf(vec3 point, vec2 gradient) {
     return normalize(up - tilt + up * dot(up, tilt));
 }
 
+// 1 on the ground. From high above, relief fades toward the site's edge, where the smooth globe takes over, and
+// everywhere once even the last level is much finer than a pixel.
+float reliefShown(vec3 point, float pixelM) {
+    Level last = levelAt(LEVEL_COUNT - 1);
+    vec2 halfSize = vec2(last.tiles << (TILE_BITS - 1));
+    float outward = length((point.xy / last.texel - last.corner) / halfSize - 1.0);
+    float aloft = smoothstep(0.05, 0.4, (heightOf(eye) - HIGHEST_M) / (halfSize.x * last.texel));
+    return (1.0 - aloft * smoothstep(0.45, 1.0, outward)) * (1.0 - aloft * smoothstep(4.0, 24.0, pixelM / last.texel));
+}
+
 vec3 levelColour(int level) {
     vec3 colour = vec3(equal(ivec3(level % 3), ivec3(0, 1, 2)));
     return 0.25 + 1.25 * (level % 6 < 3 ? colour : 1.0 - colour.gbr);
@@ -53,7 +63,8 @@ Fragment getFragment() {
     Level level = levelAt(hit.level);
     Ground ground = groundAt(level, hit.cell, hit.within);
     vec3 fromEye = ray.direction * max(hit.distance, 1e-3);
-    vec3 normal = facingEye(normalOf(eye + fromEye, ground.gradient), -ray.direction);
+    float relief = reliefShown(eye + fromEye, pixelAngle * hit.distance);
+    vec3 normal = facingEye(normalOf(eye + fromEye, relief * ground.gradient), -ray.direction);
 
     // Shadow rays start a hundredth of a texel up, clear of rounding and of the creases between cells.
     vec3 start = eye + fromEye + normalize(fromMoonCentre(eye + fromEye)) * (hit.depth + 0.01 * level.texel);
@@ -67,7 +78,9 @@ Fragment getFragment() {
         Light light = isLamp ? lampLight(fromEye) : isSun ? sunLight() : earthLight();
         float unshadowed = reflected(light, normal, -ray.direction);
         float visible = isLamp ? 1.0 : 0.0;
-        if (!isLamp && unshadowed > 0.0) visible = visibleFraction(light, start, hit.level, spread * hit.distance);
+        if (!isLamp && unshadowed > 0.0) {
+            visible = mix(1.0, visibleFraction(light, start, hit.level, spread * hit.distance), relief);
+        }
         if (isSun) sunVisibility = visible;
         radiance += unshadowed * visible;
     }

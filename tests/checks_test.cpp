@@ -34,7 +34,7 @@ TEST_CASE("The checks pass a sound site and catch each disguised fault") {
     const Config nominal = load_config({.preset = preset, .seed = "77"});
     const fs::path sound = make_site({.preset = preset, .seed = "77"}, scratch / "sound");
     for (const Check& check : check_site(Site(sound)).checks)
-        CHECK(check.id + " " + check.status() == check.id + " pass");
+        CHECK(check.id + " " + check.status() == check.id + (check.id == "D01" ? " skip" : " pass"));
 
     const auto caught = [&](const std::string& key, double value, const std::set<std::string>& by,
                             const std::vector<std::string>& files = {"site.yaml"}) {

@@ -1,3 +1,4 @@
+#include "moonsite/checks/dem_fidelity.h"
 #include "moonsite/dem/npy.h"
 #include "moonsite/site/site.h"
 #include "support/rasters.h"
@@ -77,6 +78,7 @@ TEST_CASE("One surface in any format, unit or datum gives the same ground") {
          "-of JP2OpenJPEG -ot Int16 -scale -2600 -2400 -10000 10000 -a_scale 0.01 -a_offset -2500 -co "
          "REVERSIBLE=YES -co QUALITY=100"},
         {"a.vrt", "-of VRT"},
+        {"tiled.tif", "-co TILED=YES -co COMPRESS=DEFLATE -co PREDICTOR=3 -mo AREA_OR_POINT=Point"},
         {"radius.tif", "-ot Float64 -scale 0 1 1737400 1737401"},
         {"offset.tif", "-ot Int32 -scale 0 1 0 1000 -a_scale 0.001 -a_offset 1737400"},
         {"km.tif", "-ot Float64 -scale 0 1000 0 1 -a_offset 1737.4"},
@@ -163,6 +165,77 @@ TEST_CASE("A DEM that does not settle its meaning is refused with the cause") {
     fs::remove(scratch / "dem.tif.aux.xml");
     CHECK(mentions(refusal([&] { make_site(bare_site({file}, apollo_17), scratch / "site"); }), cause));
     CHECK(!fs::exists(scratch / "site"));
+}
+
+TEST_CASE("The site and the path may be given in a DEM's own coordinates") {
+    const Scratch scratch;
+    ConfigSources sources = small_site({"finest_texel_m=1", "rover.dem_waypoints=[[100, 50], [100, 80]]"});
+    sources.dems = {save_raster(*hills_raster("+proj=stere +lat_0=-90", {-90, 0}), scratch / "dem.tif")};
+    const Config at_start = Site(make_site(sources, scratch / "site")).config();
+    CHECK(at_start.site.longitude_deg == Approx(degrees(std::atan2(100, 50))));
+    CHECK(at_start.site.latitude_deg ==
+          Approx(degrees(std::hypot(100, 50) / moon_radius_m) - 90).epsilon(1e-9));
+
+    // At 90 degrees east, the grid's y is west.
+    sources.settings.emplace_back("site.dem_position=[100, 0]");
+    CHECK(glm::distance(Site(make_site(sources, scratch / "site")).config().rover.waypoints_m.at(1),
+                        dvec2(-80, 0)) < 0.01);
+    sources.settings.emplace_back("site.dem_position=[9000, 0]");
+    CHECK(mentions(refusal([&] { make_site(sources, scratch / "site"); }), "outside the finest DEM"));
+}
+
+TEST_CASE("The finest DEM wins, and its offset from a coarser one is measured and blended out") {
+    const Scratch scratch;
+    const SiteFrame frame(apollo_17);
+    const auto plane = [&](const dvec3& direction) { return -2530 + 0.02 * frame.map_position(direction).x; };
+    const fs::path coarse = save_raster(
+        *draw_raster(equirectangular, apollo_17, {100, 100}, {200, -200}, plane), scratch / "coarse.tif");
+    const std::string fine =
+        save_raster(*hills_raster(equirectangular, apollo_17), scratch / "fine.tif").string() +
+        ",detail_below_m=0";
+    const Site site(make_site(bare_site({fine, coarse}, apollo_17), scratch / "site"));
+    CHECK(error_from_hills(site.folder()) < 0.02);
+    const Terrain terrain = site.terrain();
+    CHECK(terrain.dem_offsets_m().at(1) == Approx(30).margin(2));
+    const Sample far = terrain.sample({4}, {2000, 0, 1, 1}, {.ground = true, .provenance = true});
+    CHECK(far.ground.at(2000, 0) == Approx(-2530 + 0.02 * 8002).epsilon(0).margin(0.1));
+    CHECK(far.provenance.at(2000, 0) == 1);
+
+    Atlas atlas = site.atlas();
+    CHECK(check_dems(terrain, atlas).status() == "pass");
+    ConfigSources shifted =
+        bare_site({fine, coarse}, {apollo_17.latitude_deg, apollo_17.longitude_deg + 0.003});
+    CHECK(check_dems(Site(make_site(shifted, scratch / "shifted")).terrain(), atlas).status() == "fail");
+}
+
+TEST_CASE("Detail starts at a DEM's true resolution, unless the user forbids it") {
+    // Statistical ground at 32 m, interpolated to 4 m.
+    const Scratch scratch;
+    ConfigSources sources = small_site({"finest_texel_m=1", "rocks.cover=0", "seed=5"});
+    make_site(sources, scratch / "truth");
+    REQUIRE(run(scratch, "export-terrain truth --window -2048,-2048,2048,2048 --resolution 4 --out sharp.tif")
+                .status == 0);
+    const fs::path coarse =
+        save_raster(*open_raster(scratch / "sharp.tif"), scratch / "coarse.tif", "-r average -tr 32 32");
+    const fs::path smooth = save_raster(*open_raster(coarse), scratch / "smooth.tif", "-r cubic -tr 4 4");
+
+    sources.settings.emplace_back("seed=6");
+    const auto with = [&](const std::string& dem) {
+        sources.dems = {dem};
+        const Terrain terrain = Site(make_site(sources, scratch / "site")).terrain();
+        const Raster<double> h = terrain.sample({4}, {-300, -300, 600, 600}, {.ground = true}).ground;
+        double squares = 0;
+        for_each_texel(h.window().grown(-2), [&](int x, int y) {
+            squares += square(h.at(x - 2, y) - 2 * h.at(x, y) + h.at(x + 2, y));
+        });
+        return std::pair(terrain.dems().at(0).facts().resolution_m, std::sqrt(squares));
+    };
+    const auto [sharp_m, true_roughness] = with((scratch / "sharp.tif").string() + ",detail_below_m=0");
+    CHECK(with(scratch / "sharp.tif").first < 9);
+    const auto [found_m, restored] = with(smooth);
+    CHECK(found_m == Approx(32).epsilon(0.01));
+    CHECK(restored == Approx(true_roughness).epsilon(0.25));
+    CHECK(with(smooth.string() + ",detail_below_m=0").second < 0.5 * true_roughness);
 }
 
 TEST_CASE("A site keeps its DEM, and never passes statistical ground for the part it did not store") {

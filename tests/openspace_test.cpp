@@ -96,6 +96,46 @@ TEST_CASE_METHOD(Installed, "A18: the asset unloads cleanly, loads again, and ev
     CHECK(openspace.inventory()["nodes"] == loaded["nodes"]);
 }
 
+TEST_CASE_METHOD(Installed, "The show profile clears the screen and lights the sky, until it is unloaded") {
+    StandIn openspace(user, "demo_show");
+    const auto property = [&](const char* uri) { return openspace.inventory()["properties"][uri]; };
+    CHECK(property("Dashboard.IsEnabled") == false);
+    CHECK(property("Scene.Sun.Renderable.Enabled") == true);
+    CHECK(property("Scene.Earth.Renderable.PerformShading") == true);
+    openspace.trigger("moonsite.demo.night");
+    CHECK(openspace.scene().models.at(0).diffuse == 1);
+    openspace.trigger("moonsite.demo.lamp");
+    openspace.trigger("moonsite.demo.brighter");
+    CHECK(openspace.scene().models.at(0).diffuse == 0);
+    CHECK(std::pow(10, 6 * openspace.scene().models.at(0).ambient) == Approx(2000));
+    openspace.unload_assets();
+    CHECK(property("Dashboard.IsEnabled") == true);
+    CHECK(property("Scene.Sun.Renderable.Enabled") == false);
+    CHECK(openspace.inventory()["layers"].empty());
+}
+
+TEST_CASE_METHOD(Installed, "Only our own stale models leave OpenSpace's cache, and only on request") {
+    scratch.write("OpenSpace/openspace.cfg", "");
+    const std::string current =
+        "OpenSpace/cache/moonsite_site_" + site.manifest().files.at("site.glb") + ".glb/1/model";
+    const std::string stale = "OpenSpace/cache/moonsite_site_0123456789abcdef.glb/1/model";
+    const std::string foreign = "OpenSpace/cache/site_0123456789abcdef.glb/1/model";
+    for (const std::string& entry : {current, stale, foreign})
+        scratch.write(entry, std::string(2'000'000, 'x'));
+    CHECK(mentions(run(scratch, "make-assets site --user-dir OpenSpace").out, "holds 2 MB"));
+    CHECK(fs::exists(scratch / "OpenSpace/user/data/profiles/moonsite.profile"));
+    CHECK(fs::exists(scratch / stale));
+    CHECK(run(scratch, "OPENSPACE_USER=OpenSpace/user make-assets site --clean-cache").status == 0);
+    CHECK(!fs::exists(scratch / stale));
+    CHECK(fs::exists(scratch / current));
+    CHECK(fs::exists(scratch / foreign));
+}
+
+TEST_CASE_METHOD(Installed, "A user folder still works after it is moved") {
+    fs::rename(user, scratch / "elsewhere");
+    CHECK(mentions(StandIn(scratch / "elsewhere", "demo").scene().models.at(0).geometry, "elsewhere"));
+}
+
 TEST_CASE_METHOD(Installed, "The self-test takes a screenshot of each view at its own time, and quits") {
     StandIn openspace(user, "demo_self_test");
     const Tour tour = plan_tour(site, read_rover_csv(site.file("rover_path.csv")));
@@ -118,10 +158,17 @@ TEST_CASE_METHOD(Installed, "The stand-in refuses what OpenSpace would get wrong
         {"site.asset", "Scene.Moon.Renderable", "Scene.Mon.Renderable", "stock Moon would be drawn"},
         {"controls.asset", "local view = data", "view = data", "undeclared global"},
         {"controls.asset", "set(\"DiffuseIntensity\", view", "set(\"Diffuse\", view", "no property"},
+        {"controls.asset", "Position = view.offset,", "Position = view.offset, Pitch = math.pi / 2,",
+         "loses the heading"},
         {"controls.asset", "time.setDeltaTime", "time.setRate", "not a function"},
     }));
     edit(file, from, to);
-    CHECK(mentions(refusal([&] { StandIn(user, "demo").scene(); }), cause));
+    CHECK(mentions(refusal([&] {
+                       StandIn openspace(user, "demo");
+                       openspace.press("2");
+                       openspace.scene();
+                   }),
+                   cause));
 }
 
 TEST_CASE_METHOD(Installed, "As in OpenSpace, pausing cancels a time that was set in the same frame") {

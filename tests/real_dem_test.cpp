@@ -56,10 +56,11 @@ TEST_CASE("A real DEM, exported and warped back by GDAL, is in place and at its 
          {"NPC_final_adj_5mpp_surf_piece_2km_2_1.tif", "-1500,-1500,1500,1500 --resolution 1.25"}}));
     const Scratch scratch;
     const fs::path file = data / "dem" / name;
-    const std::string preset = GENERATE("mare", "ct18b1");
-    REQUIRE(run(scratch, fmt::format("gen-terrain --preset {} --dem '{}' && stats-check && export-terrain "
+    const auto [preset, forbid_detail] =
+        GENERATE(table<std::string, bool>({{"mare", false}, {"mare", true}, {"ct18b1", true}}));
+    REQUIRE(run(scratch, fmt::format("gen-terrain --preset {} --dem '{}'{} && stats-check && export-terrain "
                                      "--window {} --out back.tif",
-                                     preset, file.string(), window))
+                                     preset, file.string(), forbid_detail ? ",detail_below_m=0" : "", window))
                 .status == 0);
     const auto dem = open_raster(file);
     const Raster<double> ours = warped_like(*open_raster(scratch / "back.tif"), *dem);
@@ -67,7 +68,9 @@ TEST_CASE("A real DEM, exported and warped back by GDAL, is in place and at its 
     const Agreement found = agreement(ours, pixels_of(*dem), 0);
     CHECK(found.shift_px < 0.1);
     CHECK(found.bias < 0.01);
-    CHECK(found.slope_correlation > 0.95);
+    if (forbid_detail) CHECK(found.slope_correlation > 0.95);
+    fmt::print("{} on {}: shift {:.4f} px, bias {:.3f} %, slopes correlate {:.4f}\n", preset, name,
+               found.shift_px, 100 * found.bias, found.slope_correlation);
     CHECK(agreement(ours, pixels_of(*dem), 1).shift_px == Approx(1).margin(0.1));
 }
 

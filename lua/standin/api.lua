@@ -6,8 +6,8 @@ local schema = require("schema")
 local space = require("space")
 local world = require("world")
 
-local state = { actions = {}, repeated = {}, queue = {}, dashboard = {}, screenshots = 0, shut_down = false }
-local api, time, action, navigation, dashboard = {}, {}, {}, {}, {}
+local state = { actions = {}, repeated = {}, queue = {}, dashboard = {}, layers = {}, screenshots = 0, shut_down = false }
+local api, time, action, navigation, dashboard, globes = {}, {}, {}, {}, {}, {}
 
 local function checked(kind, value)
   local valid, wanted = schema[kind](value, kind)
@@ -120,6 +120,7 @@ end
 
 function navigation.getNavigationState(frame)
   local now = assert(world.navigation, "there is no anchor yet")
+  assert(math.abs(math.cos(now.Pitch or 0)) > 1e-3, "OpenSpace loses the heading when the anchor is along the camera's up axis")
   local function reframed(v)
     return space.unapply(world.pose(frame).rotation, space.apply(world.pose(now.Anchor).rotation, v))
   end
@@ -136,7 +137,16 @@ function dashboard.removeDashboardItem(identifier)
   world.properties["Dashboard." .. identifier .. ".Text"] = nil
 end
 
-for name, members in pairs({ time = time, action = action, navigation = navigation, dashboard = dashboard }) do
+function globes.addLayer(globe, group, layer)
+  register(state.layers, table.concat({ globe, group, checked("layer", layer).Identifier }, "."), layer)
+end
+
+function globes.deleteLayer(globe, group, identifier)
+  unregister(state.layers, table.concat({ globe, group, identifier }, "."))
+end
+
+local libraries = { time = time, action = action, navigation = navigation, dashboard = dashboard, globebrowsing = globes }
+for name, members in pairs(libraries) do
   api[name] = sandbox.closed("openspace." .. name, members)
 end
 

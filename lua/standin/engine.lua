@@ -19,6 +19,7 @@ local function nothing() end
 local stock_assets = {
   ["base_blank"] = nothing,
   ["scene/solarsystem/sun/glare"] = nothing,
+  ["scene/solarsystem/planets/earth/layers/colorlayers/blue_marble"] = nothing,
   ["scene/solarsystem/planets/earth/moon/moon"] = function()
     world.add({ Identifier = "Moon", Renderable = {}, InteractionSphere = 1738140 })
   end,
@@ -129,6 +130,7 @@ function engine.inventory()
     nodes = sorted_keys(world.nodes),
     actions = sorted_keys(state.actions),
     scripts = sorted_keys(state.repeated),
+    layers = sorted_keys(state.layers),
     properties = world.properties,
     screenshots = state.screenshots,
     shut_down = state.shut_down,

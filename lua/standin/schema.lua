@@ -109,6 +109,7 @@ return {
     ["Documentation!"] = text, GuiPath = gui_path, IsLocal = boolean,
   }),
   dashboard_item = typed({ DashboardItemText = { ["Identifier!"] = identifier, GuiName = text, Text = text } }),
+  layer = typed({ SolidColor = { ["Identifier!"] = identifier, ["Color!"] = triple, Enabled = boolean, ZIndex = number } }),
   navigation_state = record({
     ["Anchor!"] = identifier, ["Position!"] = triple, ["Up!"] = triple, Yaw = number, Pitch = number,
   }),

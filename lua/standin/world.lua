@@ -18,6 +18,8 @@ local world = {
     ["RenderEngine.ShowVersion"] = true,
     ["RenderEngine.ShowCamera"] = true,
     ["Dashboard.IsEnabled"] = true,
+    ["Scene.Sun.Renderable.Enabled"] = false,
+    ["Scene.Earth.Renderable.PerformShading"] = false,
   },
 }
 

@@ -1,9 +1,23 @@
 #include <fmt/format.h>
 
 #include "cli.h"
+#include "moonsite/openspace/cache.h"
 #include "moonsite/openspace/install.h"
 
 using namespace moonsite;
+
+namespace {
+
+void report_cache(const fs::path& user_dir, bool clean) {
+    const StaleCache stale = stale_cache(user_dir);
+    if (stale.entries.empty()) return;
+    for (const fs::path& entry : clean ? stale.entries : std::vector<fs::path>()) fs::remove_all(entry);
+    fmt::print("OpenSpace's cache {} {:.0f} MB of Moonsite models that are no longer installed{}\n",
+               clean ? "is rid of" : "holds", stale.bytes / 1e6,
+               clean ? "" : "; add --clean-cache to remove them");
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
     CLI::App app("Installs a site into an OpenSpace user folder, for OpenSpace 0.21.4 and 0.22.0.",
@@ -13,6 +27,7 @@ int main(int argc, char** argv) {
     std::string name = default_bundle_name;
     bool self_test = false;
     bool remove = false;
+    bool clean_cache = false;
     add_site(app, site);
     add_path(app, "--user-dir", user_dir,
              "OpenSpace's folder or its user folder (default $OPENSPACE_USER, else output/openspace_user)")
@@ -21,6 +36,7 @@ int main(int argc, char** argv) {
         ->type_name("NAME");
     app.add_flag("--self-test", self_test, "Add a profile that takes a screenshot of every view");
     app.add_flag("--remove", remove, "Remove what was installed under this name");
+    app.add_flag("--clean-cache", clean_cache, "Remove our stale models from OpenSpace's cache");
     app.footer(
         "Examples:\n  make-assets --user-dir ~/OpenSpace --name apollo11\n  make-assets --user-dir "
         "~/OpenSpace --name apollo11 --remove");
@@ -30,13 +46,16 @@ int main(int argc, char** argv) {
         const fs::path folder = user_folder(user_dir);
         if (remove) {
             fmt::print("{}Removed {} from {}\n", uninstall(names, folder), name, folder.string());
+            report_cache(folder, clean_cache);
             return 0;
         }
         const Bundle bundle = make_bundle(Site(site), names, self_test);
         fmt::print("{}Installed {} in {}. It needs about {:.0f} MB of GPU memory.\n{}\n",
                    install(bundle, folder), name, folder.string(), bundle.gpu_bytes / 1e6, bundle.notes);
-        fmt::print("Start it with that user folder (or OPENSPACE_USER set to it): OpenSpace --profile {}\n",
-                   name);
+        report_cache(folder, clean_cache);
+        fmt::print(
+            "Start OpenSpace with that user folder and --profile {}, or for an audience --profile {}\n", name,
+            names.show_profile());
         if (self_test)
             fmt::print("Test it with OpenSpace --profile {}, then render-view --compare on that folder\n",
                        names.self_test_profile());

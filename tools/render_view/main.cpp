@@ -4,7 +4,7 @@
 #include "moonsite/core/staging.h"
 #include "moonsite/core/text.h"
 #include "moonsite/openspace/install.h"
-#include "moonsite/render/viewer.h"
+#include "moonsite/render/compare.h"
 #include "moonsite/site/sky_table.h"
 
 using namespace moonsite;
@@ -17,9 +17,10 @@ struct Request {
     std::string time;
     std::string size = "1280x720";
     std::string user_dir;
-    std::string name = default_bundle_name;
+    std::string name;
     std::string sky;
-    std::string out;
+    std::string screenshots;
+    std::string out = "output";
 };
 
 ivec2 parse_size(const std::string& text) {
@@ -33,25 +34,50 @@ ivec2 parse_size(const std::string& text) {
     return size;
 }
 
-void render(const Request& request, const fs::path& user_dir) {
-    const RenderSettings settings{.size = parse_size(request.size)};
+/// `out` if it names a file of the same kind as `name`, or else `name` in that folder.
+fs::path output_file(const fs::path& out, const fs::path& name) {
+    if (lower_case(out.extension().string()) == name.extension()) return out;
+    if (out.has_extension() && !fs::is_directory(out))
+        throw InputError("--out must be a folder or a {} file", name.extension().string());
+    return out / name;
+}
+
+int render(const Request& request, Viewer& viewer) {
     const std::optional<Instant> time =
         request.time.empty() ? std::nullopt : std::optional(parse_utc(request.time));
-    const fs::path out = request.out.empty() ? "output" : request.out;
     const bool all = lower_case(request.view) == "all";
-    const bool to_file = lower_case(out.extension().string()) == ".png";
-    if (to_file ? all : out.has_extension() && !fs::is_directory(out))
-        throw InputError("--out must be a folder, or a .png file for one view");
-
-    Viewer viewer(user_dir, BundleNames(request.name));
-    Renderer renderer(settings);
-    for (std::string id : all ? viewer.ids() : std::vector{request.view}) {
+    if (all && output_file(request.out, "T01.png") == request.out)
+        throw InputError("--view all needs a folder for --out");
+    Renderer renderer({.size = parse_size(request.size)});
+    for (const std::string& id : all ? viewer.ids() : std::vector{viewer.id_named(request.view)}) {
+        const fs::path file = output_file(request.out, id + ".png");
         const SceneState scene = viewer.scene(id, time);
-        id[0] = 'T';
-        const fs::path file = to_file ? out : out / (id + ".png");
         replace_file(file, Png(renderer.draw(scene).displayed()).pieces());
         fmt::print("Wrote {}: {} at {} UTC\n", file.string(), id, format_utc(scene.time));
     }
+    return 0;
+}
+
+int compare(const Request& request, Viewer& viewer) {
+    const fs::path page = output_file(request.out, "compare.html");
+    const Comparison comparison = compare_screenshots(viewer, request.screenshots);
+    replace_file(page, {bytes_of(comparison.html)});
+    fmt::print("{}Wrote {}\n", comparison.table, page.string());
+    return comparison.passed ? 0 : exit_check_failed;
+}
+
+/// Screenshots that are still in their user folder are held against what is installed there, unless a site is
+/// named.
+void locate_self_test(Request& request, bool site_given) {
+    const fs::path folder = fs::canonical(find_screenshots(user_folder(request.screenshots)));
+    request.screenshots = folder;
+    const std::string leaf = folder.filename();
+    if (site_given || !request.user_dir.empty() || !leaf.ends_with(BundleNames::self_test_suffix) ||
+        folder.parent_path().filename() != "screenshots")
+        return;
+    request.user_dir = folder.parent_path().parent_path();
+    if (request.name.empty())
+        request.name = leaf.substr(0, leaf.size() - BundleNames::self_test_suffix.size());
 }
 
 }  // namespace
@@ -68,23 +94,27 @@ int main(int argc, char** argv) {
     add_path(app, "--user-dir", request.user_dir,
              "Draw what is installed there, in place of the site folder");
     app.add_option("--name", request.name, "As given to make-assets")->type_name("NAME");
-    add_path(app, "--out", request.out, "A .png file, or a folder (default output)");
-    app.add_option("--sky", request.sky, "Print the Sun and Earth as JSON; or as CSV for START/END/STEP")
-        ->type_name("UTC");
+    add_path(app, "--out", request.out, "A file, or a folder (default output)");
+    auto* sky =
+        app.add_option("--sky", request.sky, "Print the Sun and Earth as JSON; or as CSV for START/END/STEP")
+            ->type_name("UTC");
+    add_path(app, "--compare", request.screenshots,
+             "Check a self-test's screenshots: their folder, or the user folder")
+        ->excludes(sky);
     app.footer(
-        "Examples:\n  render-view --view all --out pictures\n  render-view --sky 2026-10-17T12:00:16\n  "
-        "render-view --sky 2026-10-01/2026-11-01/6h");
+        "Examples:\n  render-view --view all --out pictures\n  render-view --sky 2026-10-01/2026-11-01/6h\n  "
+        "render-view --compare ~/OpenSpace");
 
     return run_command(app, argc, argv, [&] {
-        if (!request.sky.empty()) {
+        if (sky->count() > 0) {
             fmt::print("{}", sky_report(Site(request.site), request.sky));
-        } else if (!request.user_dir.empty()) {
-            render(request, user_folder(request.user_dir));
-        } else {
-            const Staging scratch(fs::temp_directory_path() / "view");
-            install(make_bundle(Site(request.site), BundleNames(request.name), false), scratch.path());
-            render(request, scratch.path());
+            return 0;
         }
-        return 0;
+        if (!request.screenshots.empty()) locate_self_test(request, app.count("site") > 0);
+        const BundleNames names(request.name.empty() ? default_bundle_name : request.name);
+        const Staging scratch(fs::temp_directory_path() / "view");
+        if (request.user_dir.empty()) install(make_bundle(Site(request.site), names, false), scratch.path());
+        Viewer viewer(request.user_dir.empty() ? scratch.path() : user_folder(request.user_dir), names);
+        return request.screenshots.empty() ? render(request, viewer) : compare(request, viewer);
     });
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "moonsite/checks/counts.h"
+#include "moonsite/checks/dem_fidelity.h"
 #include "moonsite/checks/fidelity.h"
 #include "moonsite/checks/presence.h"
 #include "moonsite/checks/slopes.h"
@@ -85,7 +86,8 @@ SiteReport check_site(const Site& site) {
                                     check_slope("A14c", 750, 0.03, terrain, cores),
                                     check_quantisation(atlas),
                                     check_levels(terrain, atlas),
-                                    catalogues};
+                                    catalogues,
+                                    check_dems(terrain, atlas)};
 
     const auto sizes = [](const char* title, const Counts& counts) {
         return plot_svg({title, "diameter, m", "per m² and octave of size", counts.series});

@@ -102,8 +102,10 @@ void add_hurst(Check& check, const std::string& what, double nominal, const std:
 }  // namespace
 
 double longest_statistical_m(const Terrain& terrain) {
-    if (terrain.dems().empty()) return std::numeric_limits<double>::infinity();
-    return std::ldexp(1 / 0.16, terrain.dems().back().finest_octave() - 1);
+    double longest_m = std::numeric_limits<double>::infinity();
+    for (const StoredDem& dem : terrain.dems())
+        longest_m = std::min(longest_m, std::ldexp(1 / 0.16, dem.finest_octave() - 1));
+    return longest_m;
 }
 
 Spectrum check_spectrum(const Terrain& terrain, std::span<const Core> cores) {

@@ -17,6 +17,7 @@ inline constexpr double max_reach_m = 500e3;
 struct PlaceConfig {
     double latitude_deg{};
     double longitude_deg{};
+    std::vector<dvec2> dem_position;  ///< At most one; emptied once it has become a latitude and longitude.
     bool chosen = false;  ///< By the user, and not by a preset; otherwise a DEM moves the site to its centre.
 };
 
@@ -70,6 +71,7 @@ struct LevelConfig {
 
 struct RoverConfig {
     std::vector<dvec2> waypoints_m;
+    std::vector<dvec2> dem_waypoints;  ///< Emptied once they have become `waypoints_m`.
     double speed_m_per_s{};
     double eye_height_m{};
     double chassis_m{};

@@ -60,7 +60,7 @@ private:
             if (!seen_.insert(key).second) origin.fail(name, fmt::format("'{}' is set twice", key));
             if (value.IsNull()) origin.fail(name, fmt::format("'{}' has no value", key));
             read_value(*parameter, value, origin);
-            config_.site.chosen |= key.starts_with("site.");
+            config_.site.chosen |= key.starts_with("site.") && key.ends_with("_deg");
             return;
         }
         const std::vector<std::string> members = keys_under(key + ".");
@@ -142,6 +142,7 @@ void apply_user_settings(Loader& loader, const ConfigSources& sources) {
         const auto angles = split(sources.site, ',');
         if (angles.size() != 2)
             throw InputError("--site {}: give LAT,LON in degrees, with decimal points", sources.site);
+        loader.config().site.dem_position.clear();
         loader.set("site.latitude_deg", signed_angle(angles[0], "ns"), "--site " + sources.site);
         loader.set("site.longitude_deg", signed_angle(angles[1], "ew"), "--site " + sources.site);
     }

@@ -37,6 +37,9 @@ std::vector<Parameter> parameters(Config& config) {
         {"site.longitude_deg", number(site.longitude_deg, -180, 360), "23.47298", quoted,
          "East positive."},
 
+        {"site.dem_position", &site.dem_position, "[]", assumed,
+         "In place of those: `[x, y]` in the finest DEM's own map coordinates."},
+
         {"relief.rms_at_1m_m", number(relief.rms_at_1m_m, 0, 0.5), "0.0465", derived,
          "RMS height difference over 1 m of the power law, before craters and rocks."},
         {"relief.hurst", number(relief.hurst, 0.3, 0.98), "0.9", quoted,
@@ -100,6 +103,8 @@ std::vector<Parameter> parameters(Config& config) {
 
         {"rover.waypoints_m", &rover.waypoints_m, "[[50, 0], [-50, 0]]", assumed,
          "The path, as `[east, north]` points."},
+        {"rover.dem_waypoints", &rover.dem_waypoints, "[]", assumed,
+         "In place of that: the path in the finest DEM's own map coordinates. By default the site is then its start."},
         {"rover.speed_m_per_s", number(rover.speed_m_per_s, 0.01, 20), "1", assumed,
          "Speed along the path."},
         {"rover.eye_height_m", number(rover.eye_height_m, 0.6, 100), "1.524", assumed,
@@ -147,8 +152,9 @@ const std::vector<DemOption>& dem_options() {
         {"north_deg", &DemConfig::north_deg, {-90, 90}, ""},
         {"pixel_m", &DemConfig::pixel_m, {0.001, 1e5},
          "Pixel size of a `.npy` array, which is centred on the site with its first row southmost."},
-        {"detail_below_m", &DemConfig::detail_below_m, {0.001, 1e5},
-         "The DEM's true resolution, if coarser than its pixel: statistical detail starts there."},
+        {"detail_below_m", &DemConfig::detail_below_m, {0, 1e5},
+         "Where statistical detail starts; by default the DEM's true resolution, measured from it. 0, or anything "
+         "less than its pixel, forbids any change at the pixel's size."},
     };
     // clang-format on
     return options;

@@ -61,6 +61,13 @@ void validate(const Config& config) {
 
     double length = 0;
     const auto& points = config.rover.waypoints_m;
+    if (points.empty()) throw InputError("rover.waypoints_m needs at least one point");
+    if (config.site.dem_position.size() > 1) throw InputError("site.dem_position must be one point");
+    for (const dvec2 point : points) {
+        if (glm::length(point) > 10e3)
+            throw InputError("rover.waypoints_m: [{}, {}] is over the limit of 10 km from the site", point.x,
+                             point.y);
+    }
     for (std::size_t i = 1; i < points.size(); ++i) length += glm::distance(points[i - 1], points[i]);
     if (length > 20e3)
         throw InputError("rover.waypoints_m: the path is {:.0f} m long; the limit is 20 km", length);

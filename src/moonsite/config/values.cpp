@@ -64,9 +64,11 @@ struct Reader {
     }
 
     void operator()(std::vector<dvec2>* field) const {
-        constexpr Range coordinate{-10e3, 10e3};
+        constexpr Range coordinate{-1e8, 1e8};
         field->clear();
-        for (const Reader& point : items(1, 1000, "a list of 1 to 1000 [east, north] points")) {
+        const std::vector<Reader> points = items(0, 1000, "a list of up to 1000 [east, north] points");
+        const bool one_point = !points.empty() && points[0].node.IsScalar();
+        for (const Reader& point : one_point ? std::vector{*this} : points) {
             const auto xy = point.items(2, 2, "made of [east, north] points");
             field->emplace_back(xy[0].number(coordinate), xy[1].number(coordinate));
         }

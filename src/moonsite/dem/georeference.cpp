@@ -1,6 +1,8 @@
 #include "moonsite/dem/georeference.h"
 
 #include "moonsite/core/error.h"
+#include "moonsite/core/grid.h"
+#include "moonsite/dem/label.h"
 
 namespace moonsite {
 namespace {
@@ -81,6 +83,7 @@ Georeference::Georeference(GDALDataset& dataset, const DemConfig& dem)
     if (glm::distance(step, probes[3] - probes[2]) + std::abs(step.y) < 1e-9 * step.x)
         turn_px_ = std::abs(36 * step.x * to_pixel_[1]);
 
+    if (!dem.west_deg) check_label(read_label(dem.file), *this, name);
     if (!(pixel_m() > 1e-3))
         throw InputError("{} has an impossible place or pixel size; its georeferencing is at fault", name);
 }
@@ -95,6 +98,17 @@ double Georeference::pixel_m() const {
                                             middle - dvec2(0, 0.5), middle + dvec2(0, 0.5)});
     const double down = angle_between(d[2], d[3]);
     return moon_radius_m * (turn_px_ > 0 ? down : std::min(angle_between(d[0], d[1]), down));
+}
+
+double Georeference::narrowest_at_m(Place place) const {
+    const double across_m = 2 * pi * moon_radius_m * std::cos(radians(place.latitude_deg)) / turn_px_;
+    return is_cylindrical() && across_m < 0.7 * pixel_m() ? across_m : pixel_m();
+}
+
+std::optional<dvec3> Georeference::direction_at_map(dvec2 point) const {
+    const dvec2 pixel = apply(to_pixel_, point);
+    return Bounds{{0, 0}, size_}.contains(pixel) ? std::optional(directions_of(std::array{pixel})[0])
+                                                 : std::nullopt;
 }
 
 std::vector<dvec2> Georeference::pixels_of(std::span<const dvec3> directions, double near_column) const {

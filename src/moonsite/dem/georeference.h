@@ -24,8 +24,16 @@ public:
     /// The shorter side of a pixel at the centre; north to south if columns are meridians.
     double pixel_m() const;
 
+    /// The same, or less where meridians have crowded together toward a pole.
+    double narrowest_at_m(Place place) const;
+
     /// Whether the columns go once round the Moon, so that column `size().x` is column 0 again.
     bool wraps() const { return std::abs(turn_px_ - size_.x) < 0.5; }
+
+    bool is_cylindrical() const { return turn_px_ > 0; }
+
+    /// Of a point in the raster's own map coordinates; nothing if that is outside it.
+    std::optional<dvec3> direction_at_map(dvec2 point) const;
 
     /// Not finite where the projection has no answer. Where longitudes repeat, columns are taken nearest
     /// `near_column`.

@@ -2,6 +2,7 @@
 
 #include "moonsite/core/error.h"
 #include "moonsite/core/text.h"
+#include "moonsite/dem/label.h"
 
 namespace moonsite {
 namespace {
@@ -40,10 +41,17 @@ GDALRasterBand* height_band(GDALDataset& dataset, const DemConfig& dem) {
                      dem.file.string(), names);
 }
 
-double metres_per_unit(GDALRasterBand& band) {
-    const std::string unit = lower_case(band.GetUnitType());
-    const bool radius_in_km = std::abs(band.GetOffset() * 1000 - moon_radius_m) < 5000;
-    return unit == "km" || unit.starts_with("kilomet") || radius_in_km ? 1000 : 1;
+/// Scale and offset in metres. GDAL passes on neither for a JPEG 2000 image, and a PDS3 label's unit for
+/// none.
+std::pair<double, double> conversion_of(GDALRasterBand& band, const Label& label) {
+    const bool own = band.GetScale() != 1 || band.GetOffset() != 0;
+    const double scale = own ? band.GetScale() : label.scale.value_or(1);
+    const double offset = own ? band.GetOffset() : label.offset.value_or(0);
+    const std::string unit = *band.GetUnitType() != '\0' ? lower_case(band.GetUnitType()) : label.unit;
+    const bool radius_in_km = std::abs(offset * 1000 - moon_radius_m) < 5000;
+    const double metres = unit == "km" || unit.starts_with("kilomet") || radius_in_km ? 1000 : 1;
+    // Some labels give heights in kilometres and their datum in metres.
+    return {scale * metres, offset * (std::abs(offset - moon_radius_m) < 5000 ? 1 : metres)};
 }
 
 }  // namespace
@@ -69,30 +77,43 @@ Heights::Heights(GDALDataset& dataset, const DemConfig& dem, const Georeference&
     // Rows spread over the whole raster, and always the last, whose absence shows a file cut short.
     const ivec2 size = georeference.size();
     const int rows = std::min(size.y, 128);
+    const int stride = size.x / 2048 + 1;
     std::vector<double> sample;
     std::vector<double> row(size.x);
     for (int i = 0; i < rows; ++i) {
         read_row(static_cast<int>((size.y - 1.0) * (i + 1) / rows), 0, row);
-        for (int x = 0; x < size.x; x += size.x / 2048 + 1) {
+        for (int x = 0; x < size.x; x += stride) {
             if (!std::isnan(row[x])) sample.push_back(row[x]);
         }
     }
     if (sample.empty()) throw InputError("{} holds no heights: its pixels are marked as no data", name_);
 
-    const double unit = metres_per_unit(*band_);
-    scale_ = dem.scale.value_or(band_->GetScale() * unit);
-    offset_m_ = dem.offset_m.value_or(dem.scale ? 0 : band_->GetOffset() * unit);
+    const auto [scale, offset_m] = conversion_of(*band_, read_label(dem.file));
+    scale_ = dem.scale.value_or(scale);
+    offset_m_ = dem.offset_m.value_or(dem.scale ? 0 : offset_m);
     if (std::abs(sample[sample.size() / 2] * scale_ + offset_m_ - moon_radius_m) < 30e3)
         offset_m_ -= moon_radius_m;
     for (double& value : sample) value = value * scale_ + offset_m_;
     note_range(sample);
-    if (!dem.scale) check_relief(sample, std::min(size.x, size.y) * georeference.pixel_m());
+    if (!dem.scale)
+        check_relief(sample, stride * georeference.pixel_m(),
+                     std::min(size.x, size.y) * georeference.pixel_m());
 }
 
-void Heights::check_relief(std::span<const double> sample, double extent_m) const {
+void Heights::check_relief(std::span<const double> sample, double spacing_m, double extent_m) const {
+    // A photograph holds reflectances, or counts that as heights would be cliffs all over.
+    const auto [low, high] = std::ranges::minmax(sample);
+    std::size_t cliffs = 0;
+    for (std::size_t i = 1; i < sample.size(); ++i)
+        cliffs += std::abs(sample[i] - sample[i - 1]) > 1.5 * spacing_m ? 1 : 0;
+    if ((high > low && low > -0.05 && high <= 1) || 3 * cliffs > sample.size()) {
+        throw InputError(
+            "{0} looks like a photograph, with values from {1:.4g} to {2:.4g}. If they are heights, give "
+            "metres per unit, as in --dem {0},scale=1",
+            name_, low, high);
+    }
     // The flattest maria still rise a few metres in a kilometre. Kilometres read as metres rise a thousandth
     // of that.
-    const auto [low, high] = std::ranges::minmax(sample);
     if (high > low && high - low < 4e-4 * std::min(extent_m, 500e3)) {
         throw InputError(
             "{0} varies by only {1:.3g} over {2}, too little for heights in metres. Give metres per unit: "

@@ -30,7 +30,7 @@ private:
     void read_row(int row, int first_column, std::span<double> values);
     bool is_data(double value) const;
     void note_range(std::span<const double> heights);
-    void check_relief(std::span<const double> sample, double extent_m) const;
+    void check_relief(std::span<const double> sample, double spacing_m, double extent_m) const;
 
     std::string name_;
     GDALRasterBand* band_;

@@ -5,30 +5,14 @@
 #include "moonsite/config/describe.h"
 #include "moonsite/core/error.h"
 #include "moonsite/dem/dataset.h"
+#include "moonsite/dem/placement.h"
+#include "moonsite/dem/resolution.h"
 #include "moonsite/dem/warp.h"
 #include "moonsite/terrain/block.h"
 #include "moonsite/terrain/stored_dem.h"
 
 namespace moonsite {
 namespace {
-
-Place place_of(const Config& config) {
-    return {config.site.latitude_deg, config.site.longitude_deg};
-}
-
-void centre_site_on_finest(Config& config) {
-    double finest_m = std::numeric_limits<double>::infinity();
-    const Place preset = place_of(config);
-    for (const DemConfig& dem : config.dems) {
-        if (!dem.stored.empty()) continue;
-        const Georeference georeference(*open_dataset(dem, preset), dem);
-        if (georeference.pixel_m() >= finest_m) continue;
-        finest_m = georeference.pixel_m();
-        const auto tidy = [](double angle) { return std::round(angle * 1e8) / 1e8; };
-        config.site = {tidy(georeference.centre().latitude_deg), tidy(georeference.centre().longitude_deg),
-                       true};
-    }
-}
 
 /// Means of four texels, or of the two on a diagonal, which are centred on the same point.
 Raster<float> halved(const Raster<float>& fine) {
@@ -61,8 +45,52 @@ std::string hash_of_dataset(GDALDataset& dataset, const DemConfig& dem) {
     return hashes.size() == 1 ? hashes[0] : hash_of({bytes_of(fmt::format("{}", fmt::join(hashes, "")))});
 }
 
+/// Each octave is read from the file while the stored window is only a part of it, and halved from the last
+/// after that.
+std::vector<Raster<float>> build_octaves(const Config& config, const DemFacts& facts, Heights& heights,
+                                         const Georeference& georeference) {
+    const SiteFrame frame(facts.site);
+    const dvec2 nearest = glm::clamp(dvec2(0), facts.footprint.min, facts.footprint.max);
+    Bounds path{nearest, nearest};
+    for (const dvec2 point : config.rover.waypoints_m)
+        path = {glm::min(path.min, nearest + point), glm::max(path.max, nearest + point)};
+    std::vector<Raster<float>> octaves;
+    bool whole = false;
+    for (int octave = facts.finest_octave; octave <= top_dem_octave; ++octave) {
+        if (whole) {
+            Raster<float> next = halved(octaves.back());
+            if (!has_enough_data(next)) break;
+            octaves.push_back(std::move(next));
+            continue;
+        }
+        const Grid grid = Grid::of_octave(octave);
+        const Window all = grid.covering(facts.footprint);
+        const Window window =
+            all.clipped(grid.covering(path).grown(static_cast<int>(config.dem_stored_texels)));
+        const auto direction = [&](int x, int y) { return frame.direction(grid.centre(x, y)); };
+        octaves.push_back(warp(heights, georeference, {window, grid.texel_m, direction}, facts.datum_m));
+        whole = window == all;
+    }
+    return octaves;
+}
+
+/// Empty unless the DEM goes round the Moon and covers most of it.
+Raster<float> build_globe(const DemFacts& facts, Heights& heights, const Georeference& georeference) {
+    if (!georeference.wraps() || georeference.size().y * facts.pixel_m < 2 * moon_radius_m) return {};
+    const auto direction = [](int x, int y) {
+        return direction_of({(y + 0.5) / globe_per_degree - 90, (x + 0.5) / globe_per_degree - 180});
+    };
+    return warp(heights, georeference,
+                {globe_window, radians(1.0 / globe_per_degree) * moon_radius_m, direction}, facts.datum_m);
+}
+
+/// At most 0.7 of it: then all that a DEM of that resolution holds is inside the band that upsamples cleanly.
+int octave_for(double resolution_m) {
+    return std::ilogb(0.7 * resolution_m);
+}
+
 void ingest(const Config& config, const DemConfig& dem, const fs::path& store) {
-    const SiteFrame frame(place_of(config));
+    const SiteFrame frame({config.site.latitude_deg, config.site.longitude_deg});
     const GDALDatasetUniquePtr dataset = open_dataset(dem, frame.place());
     const Georeference georeference(*dataset, dem);
     Heights heights(*dataset, dem, georeference);
@@ -77,34 +105,21 @@ void ingest(const Config& config, const DemConfig& dem, const fs::path& store) {
                          centre.latitude_deg, centre.longitude_deg);
     }
     facts.pixel_m = georeference.pixel_m();
-    facts.resolution_m = std::max(dem.detail_below_m.value_or(0), facts.pixel_m);
     facts.datum_m = std::round((heights.lowest_m() + heights.highest_m()) / 2);
-    // At most 0.7 pixels a texel: then all that the DEM holds is inside the band that upsamples cleanly.
     facts.finest_octave =
-        std::clamp(std::ilogb(0.7 * facts.resolution_m), std::ilogb(config.finest_texel_m), top_dem_octave);
-
-    const dvec2 nearest = glm::clamp(dvec2(0), facts.footprint.min, facts.footprint.max);
-    Bounds path{nearest, nearest};
-    for (const dvec2 point : config.rover.waypoints_m)
-        path = {glm::min(path.min, nearest + point), glm::max(path.max, nearest + point)};
-    std::vector<Raster<float>> octaves;
-    bool whole = false;
-    for (int octave = facts.finest_octave; octave <= top_dem_octave; ++octave) {
-        const Grid grid = Grid::of_octave(octave);
-        if (whole) {
-            Raster<float> next = halved(octaves.back());
-            if (!has_enough_data(next)) break;
-            octaves.push_back(std::move(next));
-            continue;
-        }
-        const Window all = grid.covering(facts.footprint);
-        const Window window =
-            all.clipped(grid.covering(path).grown(static_cast<int>(config.dem_stored_texels)));
-        octaves.push_back(warp(heights, georeference, frame, grid, window, facts.datum_m));
-        whole = window == all;
-    }
+        std::clamp(octave_for(std::max(georeference.narrowest_at_m(frame.place()), facts.pixel_m / 8)),
+                   std::ilogb(config.finest_texel_m), top_dem_octave);
+    const std::vector<Raster<float>> octaves = build_octaves(config, facts, heights, georeference);
     if (!has_enough_data(octaves.back()))
         throw InputError("{} has no heights near the site", dem.file.string());
+    const Raster<float> globe = build_globe(facts, heights, georeference);
+
+    facts.resolution_m =
+        dem.detail_below_m
+            ? std::max(*dem.detail_below_m, facts.pixel_m)
+            : true_resolution_m(octaves[0], std::ldexp(1.0, facts.finest_octave), facts.pixel_m);
+    const int top_octave = facts.finest_octave + static_cast<int>(octaves.size()) - 1;
+    facts.resolved_octave = std::clamp(octave_for(facts.resolution_m), facts.finest_octave, top_octave);
 
     facts.hash = hash_of_dataset(*dataset, dem);
     facts.options = dem_options_text(dem);
@@ -114,13 +129,13 @@ void ingest(const Config& config, const DemConfig& dem, const fs::path& store) {
                                 centre.longitude_deg, heights.description());
     facts.lowest_m = heights.lowest_m();
     facts.highest_m = heights.highest_m();
-    write_stored_dem(store, facts, octaves);
+    write_stored_dem(store, facts, octaves, globe);
 }
 
 }  // namespace
 
 void moonsite_ingest_dems(Config& config, const std::vector<fs::path>& stores) {
-    if (!config.site.chosen) centre_site_on_finest(config);
+    place_site(config);
     for (std::size_t i = 0; i < config.dems.size(); ++i) {
         if (config.dems[i].stored.empty()) ingest(config, config.dems[i], stores[i]);
     }

@@ -27,11 +27,13 @@ struct Patch {
     }
 };
 
-std::vector<Patch> project_patches(const Georeference& georeference, const SiteFrame& frame, const Grid& grid,
-                                   const Window& window, double tolerance_px) {
+std::vector<Patch> project_patches(const Georeference& georeference, const Target& target,
+                                   double tolerance_px) {
+    const Window& window = target.window;
+    const dvec3 centre = target.direction(window.x + window.width / 2, window.y + window.height / 2);
     const double middle = georeference.size().x / 2.0;
     const double near =
-        georeference.wraps() ? georeference.pixels_of(std::array{frame.axes()[2]}, middle)[0].x : middle;
+        georeference.wraps() ? georeference.pixels_of(std::array{centre}, middle)[0].x : middle;
     std::vector<Patch> patches;
     for (const Window& w : window.split(32)) {
         const std::array<ivec2, 7> probes{{{0, 0},
@@ -43,7 +45,7 @@ std::vector<Patch> project_patches(const Georeference& georeference, const SiteF
                                            {0, w.height / 2}}};
         std::vector<dvec3> directions;
         directions.reserve(probes.size());
-        for (const ivec2 p : probes) directions.push_back(frame.direction(grid.centre(w.x + p.x, w.y + p.y)));
+        for (const ivec2 p : probes) directions.push_back(target.direction(w.x + p.x, w.y + p.y));
         Patch& patch = patches.emplace_back(Patch{w, georeference.pixels_of(directions, near)});
         bool close = true;
         for (std::size_t i = 4; i < probes.size(); ++i) {
@@ -52,7 +54,7 @@ std::vector<Patch> project_patches(const Georeference& georeference, const SiteF
         }
         if (close) continue;
         directions.clear();
-        for_each_texel(w, [&](int x, int y) { directions.push_back(frame.direction(grid.centre(x, y))); });
+        for_each_texel(w, [&](int x, int y) { directions.push_back(target.direction(x, y)); });
         patch.each = georeference.pixels_of(directions, near);
     }
     return patches;
@@ -132,10 +134,9 @@ Bounds footprint_of(const Georeference& georeference, const SiteFrame& frame) {
     return {glm::max(box.min, limit.min), glm::min(box.max, limit.max)};
 }
 
-Raster<float> warp(Heights& heights, const Georeference& georeference, const SiteFrame& frame,
-                   const Grid& grid, const Window& window, double datum_m) {
-    const int factor = std::max(round_int(grid.texel_m / georeference.pixel_m()), 1);
-    const std::vector<Patch> patches = project_patches(georeference, frame, grid, window, 0.01 * factor);
+Raster<float> warp(Heights& heights, const Georeference& georeference, const Target& target, double datum_m) {
+    const int factor = std::max(round_int(target.texel_m / georeference.pixel_m()), 1);
+    const std::vector<Patch> patches = project_patches(georeference, target, 0.01 * factor);
 
     // A global grid's rounded scale may stop a hair short of the pole.
     const dvec2 size = georeference.size();
@@ -145,7 +146,7 @@ Raster<float> warp(Heights& heights, const Georeference& georeference, const Sit
         for (const dvec2 pixel : patch.each.empty() ? patch.corners : patch.each) include(needed, pixel);
     }
     needed = {glm::max(needed.min, -slack), glm::min(needed.max, size + slack)};
-    Raster<float> result(window, static_cast<float>(nan));
+    Raster<float> result(target.window, static_cast<float>(nan));
     if (needed.min.x >= needed.max.x || needed.min.y >= needed.max.y) return result;
 
     const Grid squares{static_cast<double>(factor)};

@@ -24,10 +24,9 @@ Json view_data(const View& view) {
             {"earth", view.lighting.earth},
             {"lamp", view.lighting.lamp},
             {"driving", view.driving},
-            {"from_orbit", view.from_orbit},
-            {"position", view.position},
-            {"up", view.up},
-            {"pitch", view.pitch}};
+            {"from_orbit", view.pose.from_orbit},
+            {"focus", view.pose.focus},
+            {"offset", view.pose.offset}};
 }
 
 Json site_data(const Site& site, const BundleNames& names, const Tour& tour) {
@@ -82,7 +81,8 @@ Bundle make_bundle(const Site& site, const BundleNames& names, bool self_test) {
     Json data = site_data(site, names, tour);
     for (const std::string model : {"site", "globe"}) {
         const fs::path source = site.file(model + ".glb");
-        const std::string file = fmt::format("{}_{}.glb", model, site.manifest().files.at(model + ".glb"));
+        const std::string file =
+            fmt::format("moonsite_{}_{}.glb", model, site.manifest().files.at(model + ".glb"));
         bundle.models[in_folder(file)] = source;
         data[model + "_model"] = file;
     }
@@ -96,6 +96,7 @@ Bundle make_bundle(const Site& site, const BundleNames& names, bool self_test) {
     bundle.texts[in_folder("rover.lua")] = rover_script(site.frame(), path, tour);
 
     bundle.texts[BundleNames::profile_file(names.name)] = tour_profile(names, tour);
+    bundle.texts[BundleNames::profile_file(names.show_profile())] = show_profile(names, tour);
     if (self_test)
         bundle.texts[BundleNames::profile_file(names.self_test_profile())] = self_test_profile(names, tour);
 

@@ -11,13 +11,15 @@ inline constexpr const char* default_bundle_name = "moonsite";
 
 /// Where a bundle of some name goes in a user folder, and what it calls things.
 struct BundleNames {
+    static constexpr std::string_view self_test_suffix = "_self_test";
     /// Throws InputError unless the name is letters, digits and underscores.
     explicit BundleNames(std::string bundle_name);
 
     std::string name;
 
     fs::path asset_folder() const { return "data/assets/moonsite/" + name; }
-    std::string self_test_profile() const { return name + "_self_test"; }
+    std::string self_test_profile() const { return name + std::string(self_test_suffix); }
+    std::string show_profile() const { return name + "_show"; }
     std::string action_prefix() const { return "moonsite." + name + "."; }
     static fs::path profile_file(const std::string& profile) {
         return "data/profiles/" + profile + ".profile";

@@ -14,11 +14,15 @@ Viewer::Viewer(const fs::path& user_dir, const BundleNames& names)
     if (ids_.empty()) throw InputError("the profile {} has no views", names.name);
 }
 
-SceneState Viewer::scene(const std::string& id, std::optional<Instant> time) {
-    const auto known = std::ranges::find(ids_, lower_case(id), lower_case);
+const std::string& Viewer::id_named(const std::string& name) const {
+    const auto known = std::ranges::find(ids_, lower_case(name), lower_case);
     if (known == ids_.end())
-        throw InputError("there is no view '{}'; give {} to {}, or all", id, ids_.front(), ids_.back());
-    openspace_.trigger(prefix_ + *known);
+        throw InputError("there is no view '{}'; give {} to {}, or all", name, ids_.front(), ids_.back());
+    return *known;
+}
+
+SceneState Viewer::scene(const std::string& id, std::optional<Instant> time) {
+    openspace_.trigger(prefix_ + id);
     if (time) openspace_.run(fmt::format("openspace.time.setTime({})", *time));
     return openspace_.scene();
 }

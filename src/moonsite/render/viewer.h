@@ -13,8 +13,10 @@ public:
     /// "T01" and so on.
     const std::vector<std::string>& ids() const { return ids_; }
 
-    /// Triggers the view's action, then sets the time if one is given. Throws InputError if there is no such
-    /// view.
+    /// In any letter case. Throws InputError if there is no such view.
+    const std::string& id_named(const std::string& name) const;
+
+    /// Triggers the view's action, then sets the time if one is given.
     SceneState scene(const std::string& id, std::optional<Instant> time = {});
 
 private:

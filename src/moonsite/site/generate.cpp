@@ -62,28 +62,6 @@ std::set<std::string> replaceable_files(const fs::path& folder) {
     return names;
 }
 
-void store_dems(Config& config, Folder& folder, const DemIngest& ingest) {
-    std::vector<fs::path> stores;
-    stores.reserve(config.dems.size());
-    for (std::size_t i = 0; i < config.dems.size(); ++i)
-        stores.push_back(folder.path() / fmt::format("dem-{}.bin", i + 1));
-    if (std::ranges::any_of(config.dems, [](const DemConfig& dem) { return dem.stored.empty(); }))
-        ingest(config, stores);
-    for (std::size_t i = 0; i < stores.size(); ++i) {
-        DemConfig& dem = config.dems[i];
-        if (!dem.stored.empty()) {
-            if (StoredDem(dem.stored).facts().options != dem_options_text(dem)) {
-                throw InputError(
-                    "{} was stored with other options; to change them, give the file again with --dem",
-                    dem.file.filename().string());
-            }
-            write_file(stores[i], {MappedFile(dem.stored).bytes()});
-        }
-        dem.stored = stores[i];
-        folder.record(stores[i].filename(), hash_of_file(stores[i]));
-    }
-}
-
 /// The rock that looks largest from the rover's start, or else the ground ahead of it.
 dvec3 rock_near_start(const Terrain& terrain, const Atlas& atlas, const RoverStop& start) {
     const dvec2 eye = start.position;
@@ -139,16 +117,15 @@ std::size_t write_catalogue(const Terrain& terrain, const Atlas& atlas, FeatureK
 std::string generate_site(Config config, const fs::path& folder, const DemIngest& ingest) {
     Stopwatch watch;
     parse_utc(config.light.date);
-    const Layout layout = plan_layout(config);
     replaceable_files(folder);
-    require_free_space(folder, 4.0 * layout.atlas_size.x * layout.atlas_size.y + 8e6);
     Staging staging(folder);
     Folder files(staging.path());
-    if (!config.dems.empty()) {
-        store_dems(config, files, ingest);
-        watch.lap("DEMs");
-    }
+    store_dems(config, files.path(), ingest);
+    for (const DemConfig& dem : config.dems) files.record(dem.stored.filename(), hash_of_file(dem.stored));
+    if (!config.dems.empty()) watch.lap("DEMs");
 
+    const Layout layout = plan_layout(config);
+    require_free_space(folder, 4.0 * layout.atlas_size.x * layout.atlas_size.y + 8e6);
     const Terrain terrain(config);
     const Atlas atlas = bake_atlas(terrain, layout);
     watch.lap("levels");

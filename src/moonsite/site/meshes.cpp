@@ -24,6 +24,18 @@ double beneath_site(const Atlas& atlas, dvec2 position) {
     return lowest - clearance_m;
 }
 
+/// From the finest global DEM that has each direction, or else statistical.
+std::vector<float> whole_moon(const Terrain& terrain, std::span<const dvec3> directions) {
+    std::vector<float> heights = globe_heights(terrain.config(), directions);
+    for (const StoredDem& dem : terrain.dems()) {
+        for (std::size_t i = 0; dem.is_global() && i < heights.size(); ++i) {
+            if (const double real = dem.globe_height_m(directions[i]); !std::isnan(real))
+                heights[i] = static_cast<float>(real);
+        }
+    }
+    return heights;
+}
+
 void add_smooth_normals(Mesh& mesh) {
     mesh.normals.assign(mesh.positions.size(), glm::vec3(0));
     for (const glm::uvec3& t : mesh.triangles) {
@@ -66,7 +78,7 @@ Mesh site_proxy(const SiteFrame& frame, const Bounds& map, double lowest_m, doub
 
 Mesh globe_mesh(const Terrain& terrain, const Atlas& atlas) {
     Icosphere sphere = icosphere(globe_divisions);
-    const std::vector<float> waves = globe_heights(terrain.config(), sphere.directions);
+    const std::vector<float> heights = whole_moon(terrain, sphere.directions);
     const SiteFrame& frame = terrain.frame();
     const Grid coarse = Grid::of_octave(13);
     const Sample surroundings = terrain.sample(
@@ -79,12 +91,12 @@ Mesh globe_mesh(const Terrain& terrain, const Atlas& atlas) {
     const double fade_from_m = std::min(glm::length(site.size()) / 2 + globe_edge_m, 0.8 * max_reach_m);
 
     Mesh mesh;
-    mesh.positions.reserve(waves.size());
-    std::vector<bool> open(waves.size());
-    for (std::size_t i = 0; i < waves.size(); ++i) {
+    mesh.positions.reserve(heights.size());
+    std::vector<bool> open(heights.size());
+    for (std::size_t i = 0; i < heights.size(); ++i) {
         const dvec3& direction = sphere.directions[i];
         const dvec2 map = frame.map_position(direction);
-        double height = waves[i];
+        double height = heights[i];
         if (glm::dot(direction, frame.axes()[2]) > 0 && glm::length(map) < max_reach_m) {
             const double ground =
                 bilinear(coarse.index(map), [&](int x, int y) { return surroundings.ground.at(x, y); });

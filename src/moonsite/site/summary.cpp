@@ -22,7 +22,8 @@ std::string site_summary(const Terrain& terrain, const Layout& layout, const Fea
             facts.name, facts.reading, format_length(facts.pixel_m), facts.lowest_m, facts.highest_m,
             format_length(box.min.x), format_length(box.max.x), format_length(box.min.y),
             format_length(box.max.y));
-        text += fmt::format("         statistical detail below {}", format_length(facts.resolution_m));
+        text += fmt::format("         resolves {}, and statistical detail starts there",
+                            format_length(facts.resolution_m));
         if (i > 0)
             text += fmt::format("; lies {:+.1f} m from the coarser ground, which is bent to meet it",
                                 terrain.dem_offsets_m()[i]);

@@ -10,16 +10,9 @@ constexpr Lighting lamplit{0.50, 1, 1, 1};
 constexpr Lighting lamp_alone{0.50, 0, 0, 1};
 constexpr Lighting earthlit{0.72, 0, 1, 0};
 
-struct Pose {
-    bool from_orbit;
-    dvec3 position;
-    dvec3 up;
-    double pitch;
-};
-
 Pose orbit_pose(const dvec3& direction) {
     constexpr double distance_m = 2.7 * moon_radius_m;
-    return {true, glm::normalize(direction) * distance_m, {0, 0, 1}, 0};
+    return {true, {0, 0, 0}, glm::normalize(direction) * distance_m};
 }
 
 }  // namespace
@@ -33,7 +26,10 @@ Tour plan_tour(const Site& site, const RoverPath& path) {
 
     const dvec3 eye(0, 0, config.rover.eye_height_m);
     const auto facing = [&](double azimuth, double elevation) {
-        return Pose{false, eye, bearing(azimuth, 0), radians(90 + elevation)};
+        // Not anchored underfoot: OpenSpace cannot report the heading of a camera whose anchor is along its
+        // up axis.
+        const dvec3 reach = 2.0 * bearing(azimuth, std::clamp(elevation, -85.0, 85.0));
+        return Pose{false, eye + reach, -reach};
     };
     const auto toward = [&](const dvec3& direction) {
         return facing(azimuth_deg(direction), elevation_deg(direction));
@@ -65,8 +61,7 @@ Tour plan_tour(const Site& site, const RoverPath& path) {
         const std::size_t number = tour.views.size() + 1;
         tour.views.push_back({fmt::format("T{:02}", number),
                               fmt::format("{}{}", number > 10 ? "Shift+" : "", number % 10), title, moment,
-                              mode, lighting, &moment != &night_start && !pose.from_orbit, pose.from_orbit,
-                              pose.position, pose.up, pose.pitch});
+                              mode, lighting, &moment != &night_start && !pose.from_orbit, pose});
     };
     add("Morning, with the Sun behind", morning, down_sun, daylight);
     add("Night, by the lamp", night, ahead, lamplit);

@@ -29,6 +29,14 @@ struct Lighting {
     double lamp;
 };
 
+/// The camera looks from `focus + offset` at `focus`, which is its anchor in OpenSpace.
+struct Pose {
+    bool from_orbit;  ///< Then it is in Moon-fixed axes from the Moon's centre; otherwise in site axes from
+                      ///< the rover.
+    dvec3 focus;
+    dvec3 offset;
+};
+
 struct View {
     std::string id;
     std::string key;
@@ -37,12 +45,7 @@ struct View {
     Mode mode;
     Lighting lighting;
     bool driving;
-    bool from_orbit;  ///< Then the pose is in Moon-fixed axes from the Moon's centre; else in site axes from
-                      ///< the rover.
-    dvec3 position;   ///< The camera looks from here toward that origin with `up` upward, then tilts up by
-                      ///< `pitch`.
-    dvec3 up;
-    double pitch;
+    Pose pose;
 };
 
 struct Tour {

@@ -19,7 +19,7 @@ public:
         int octave;
         int x;
         int y;
-        std::size_t stage;
+        int stage;
 
         auto operator<=>(const Name&) const = default;
     };

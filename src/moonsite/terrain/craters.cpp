@@ -64,7 +64,7 @@ int Craters::home_of(const Crater& crater) const {
     // Wear has blurred it by D sqrt(2 wear). At 1.5 texels, under 1 % of it is left beyond the band's limit.
     int home = std::ilogb(crater.diameter_m * std::min(std::sqrt(2 * crater.wear) / 1.5, 0.25));
     for (const StoredDem& dem : dems_) {
-        if (crater.diameter_m < dem.smallest_crater_m()) home = std::min(home, dem.finest_octave() - 1);
+        if (crater.diameter_m < dem.smallest_crater_m()) home = std::min(home, dem.resolved_octave() - 1);
     }
     return home;
 }
@@ -73,7 +73,7 @@ bool Craters::shown_by_dem(const Crater& crater, int home) const {
     return std::ranges::any_of(dems_, [&](const StoredDem& dem) {
         if (crater.diameter_m < dem.smallest_crater_m()) return false;
         // A DEM overwrites its own octaves, so the skirt of a crater at home in one of them can do no harm.
-        const double radii = home >= dem.finest_octave() ? 1 : reach_of(crater.wear);
+        const double radii = home >= dem.resolved_octave() ? 1 : reach_of(crater.wear);
         return dem.touches(crater.position, radii * crater.diameter_m / 2);
     });
 }
@@ -128,7 +128,12 @@ void Craters::add_at_output(int octave, const Grid& grid, Raster<float>& heights
 
 double Craters::ground_lift_m(int octave) const {
     double lift = 0;
-    for (const Cohort& cohort : cohorts_) lift += cohort.home == octave ? cohort.lowering_m : 0;
+    for (const Cohort& cohort : cohorts_) {
+        const auto leaves_out = [&](const StoredDem& dem) {
+            return octave < dem.resolved_octave() && cohort.diameter_m >= dem.smallest_crater_m();
+        };
+        if (cohort.home == octave && std::ranges::none_of(dems_, leaves_out)) lift += cohort.lowering_m;
+    }
     return lift;
 }
 

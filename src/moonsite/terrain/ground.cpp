@@ -33,7 +33,7 @@ Ground::Ground(const Relief& relief, const Craters& craters, std::span<const Sto
                 const Bounds& covered = other.facts().footprint;
                 const double apart = glm::distance(centre, glm::clamp(centre, covered.min, covered.max));
                 octave = std::min(
-                    octave, std::max(other.finest_octave() - 1, std::ilogb(apart / swell_texels + 1e-9)));
+                    octave, std::max(other.resolved_octave() - 1, std::ilogb(apart / swell_texels + 1e-9)));
             }
             if (octave > dem.top_octave()) swells_.push_back({octave, centre, offset});
         }
@@ -57,12 +57,12 @@ double Ground::mean_above_ground(const StoredDem& dem) const {
 
 Raster<double> Ground::heights(int octave, const Window& window) const {
     Raster<double> result(window);
-    gather(octave, dems_.size(), 0, result);
+    gather(octave, finished(), 0, result);
     return result;
 }
 
 template <class T>
-void Ground::gather(int octave, std::size_t stage, double base_m, Raster<T>& heights) const {
+void Ground::gather(int octave, Stage stage, double base_m, Raster<T>& heights) const {
     for_each_texel(blocks_touching(heights.window()), [&](int i, int j) {
         const auto source = block(octave, {i, j}, stage);
         const Window part = heights.window().clipped(source->above_base.window());
@@ -75,7 +75,7 @@ void Ground::gather(int octave, std::size_t stage, double base_m, Raster<T>& hei
     });
 }
 
-std::shared_ptr<const Block> Ground::block(int octave, ivec2 index, std::size_t stage) const {
+std::shared_ptr<const Block> Ground::block(int octave, ivec2 index, Stage stage) const {
     const Window reach = block_window(index).grown(carry_reach);
     const auto matters = [&](const StoredDem& dem) {
         return dem.has_octave(octave) &&
@@ -83,48 +83,64 @@ std::shared_ptr<const Block> Ground::block(int octave, ivec2 index, std::size_t 
     };
     while (stage > 0 && !matters(dems_[stage - 1])) --stage;
     return cache_.get({octave, index.x, index.y, stage}, [&] {
-        return stage == 0 ? statistical_block(octave, index) : joined_block(octave, index, stage - 1);
+        return stage <= 0 ? statistical_block(octave, index, stage) : joined_block(octave, index, stage - 1);
     });
 }
 
-Block Ground::statistical_block(int octave, ivec2 index) const {
+Block Ground::statistical_block(int octave, ivec2 index, Stage stage) const {
     const Window window = block_window(index);
+    const bool only_detail = stage < 0;
     Block result;
-    if (octave == top_octave_) {
-        result = {datum_m_, Raster<float>(window, 0)};
+    if (octave == (only_detail ? dems_[detail_for(stage)].resolved_octave() - 1 : top_octave_)) {
+        result = {only_detail ? 0 : datum_m_, Raster<float>(window, 0)};
     } else {
+        const Stage parent_stage = only_detail ? stage : finished();
+        Raster<double> middle({index.x * block_side / 2, index.y * block_side / 2, 1, 1});
+        gather(octave + 1, parent_stage, 0, middle);
+        result.base_m = middle.row(middle.window().y)[0];
         Raster<float> parent(upsample_source(window));
-        const Window middle{index.x * block_side / 2, index.y * block_side / 2, 1, 1};
-        result.base_m = heights(octave + 1, middle).at(middle.x, middle.y);
-        gather(octave + 1, dems_.size(), result.base_m, parent);
+        gather(octave + 1, parent_stage, result.base_m, parent);
         result.above_base = upsample(parent, window);
     }
     relief_->add_band(octave, index, result.above_base);
     craters_->add_to_ground(octave, result.above_base);
     result.base_m += craters_->ground_lift_m(octave);
-
-    const Grid grid = Grid::of_octave(octave);
-    for (const Swell& swell : swells_) {
-        if (swell.octave != octave) continue;
-        const double radius_m = swell_texels * grid.texel_m;
-        for_each_texel(grid.covering(Bounds::around(swell.centre, radius_m)).clipped(window), [&](int x,
-                                                                                                  int y) {
-            const double share = smooth_step(1 - glm::distance(grid.centre(x, y), swell.centre) / radius_m);
-            result.above_base.at(x, y) += static_cast<float>(share * swell.height_m);
-        });
-    }
+    add_swells(octave, result.above_base);
     return result;
 }
 
-Block Ground::joined_block(int octave, ivec2 index, std::size_t dem) const {
+void Ground::add_swells(int octave, Raster<float>& heights) const {
+    const Grid grid = Grid::of_octave(octave);
+    const double radius_m = swell_texels * grid.texel_m;
+    for (const Swell& swell : swells_) {
+        if (swell.octave != octave) continue;
+        for_each_texel(grid.covering(Bounds::around(swell.centre, radius_m)).clipped(heights.window()),
+                       [&](int x, int y) {
+                           heights.at(x, y) += static_cast<float>(
+                               swell.height_m *
+                               smooth_step(1 - glm::distance(grid.centre(x, y), swell.centre) / radius_m));
+                       });
+    }
+}
+
+Raster<float> Ground::detailed_dem(int octave, const Window& window, int dem) const {
+    Raster<float> real = dems_[dem].heights(octave, window);
+    if (real.empty() || octave >= dems_[dem].resolved_octave()) return real;
+    Raster<float> detail(window);
+    gather(octave, detail_for(dem), 0, detail);
+    for_each_texel(window, [&](int x, int y) { real.at(x, y) += detail.at(x, y); });
+    return real;
+}
+
+Block Ground::joined_block(int octave, ivec2 index, int dem) const {
     const Window window = block_window(index);
     const double dem_datum_m = dems_[dem].facts().datum_m;
-    Raster<float> real = dems_[dem].heights(octave, window);
+    Raster<float> real = detailed_dem(octave, window, dem);
     if (!real.empty() && !has_gaps(real, window)) return {dem_datum_m, std::move(real)};
 
     Block result{block(octave, index, dem)->base_m, Raster<float>(window)};
     gather(octave, dem, result.base_m, result.above_base);
-    real = dems_[dem].heights(octave, window.grown(carry_reach));
+    real = detailed_dem(octave, window.grown(carry_reach), dem);
     Raster<double> difference(real.window());
     gather(octave, dem, dem_datum_m, difference);
     for_each_texel(real.window(),

@@ -28,13 +28,23 @@ private:
         double height_m;
     };
 
-    /// `stage` counts the DEMs applied to this octave. Coarser octaves always have them all.
-    std::shared_ptr<const Block> block(int octave, ivec2 index, std::size_t stage) const;
-    Block statistical_block(int octave, ivec2 index) const;
-    Block joined_block(int octave, ivec2 index, std::size_t dem) const;
+    /// Which version of an octave. From 0 up, the ground with that many DEMs applied; coarser octaves always
+    /// have them all. Below 0, only the detail to be added to one DEM, which is everything finer than it
+    /// resolves.
+    using Stage = int;
+    static Stage detail_for(int dem) { return -1 - dem; }
+    Stage finished() const { return static_cast<Stage>(dems_.size()); }
+
+    std::shared_ptr<const Block> block(int octave, ivec2 index, Stage stage) const;
+    Block statistical_block(int octave, ivec2 index, Stage stage) const;
+    Block joined_block(int octave, ivec2 index, int dem) const;
+    void add_swells(int octave, Raster<float>& heights) const;
+
+    /// The DEM and its detail above its datum: NaN where it has no data, and empty if that is everywhere.
+    Raster<float> detailed_dem(int octave, const Window& window, int dem) const;
 
     template <class T>
-    void gather(int octave, std::size_t stage, double base_m, Raster<T>& heights) const;
+    void gather(int octave, Stage stage, double base_m, Raster<T>& heights) const;
 
     double mean_above_ground(const StoredDem& dem) const;
 

@@ -35,12 +35,11 @@ Facets random_facets(Random& random) {
         const double turns = random.uniform();
         add(turns, random.uniform(0.1, 0.45), 1);
     }
-    float frequency = 0.45F;
+    float frequency = 0.6F;
     for (Facets::Buckle& buckle : facets.buckles) {
-        const glm::vec2 along = heading(random.uniform());
-        const glm::vec3 push{heading(random.uniform()), random.uniform(-0.6, 0.6)};
-        buckle = {along * frequency, push * (0.05F / frequency)};
-        frequency *= 1.4F;
+        const glm::vec3 along{heading(random.uniform()), random.uniform(-1.2, 1.2)};
+        buckle = {glm::normalize(along) * frequency, (random.bits() % 2 == 0 ? 0.05F : -0.05F) / frequency};
+        frequency *= 1.33F;
     }
     return facets;
 }

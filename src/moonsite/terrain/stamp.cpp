@@ -90,24 +90,21 @@ HWY_INLINE V rock_height(D d, const Cap& cap, V u, V v) {
 
 template <class D, class V>
 HWY_INLINE V rock_height(D d, const Facets& facets, V u, V v) {
-    // Each wave is 0 at the centre, and bends the next, which hides their straight lines.
-    V stretch = all(d, 1);
-    const V within =
-        all(d, 2) * (all(d, 0.99 * square(RockShape::reach * RockShape::least_aspect)) - u * u - v * v);
-    for (const Facets::Buckle& buckle : facets.buckles) {
-        const V cycles =
-            hn::MulAdd(u, all(d, buckle.wave.x), hn::MulAdd(v, all(d, buckle.wave.y), all(d, 0.25)));
-        const V zigzag = hn::MulAdd(hn::Abs(cycles - hn::Round(cycles)), all(d, 4), all(d, -1));
-        u = hn::MulAdd(zigzag, all(d, buckle.push.x), u);
-        v = hn::MulAdd(zigzag, all(d, buckle.push.y), v);
-        stretch = hn::MulAdd(zigzag, all(d, buckle.push.z), stretch);
-    }
-    V lowest = all(d, 2);
+    V height = all(d, 2);
     for (const glm::vec3& plane : facets.planes) {
-        lowest =
-            hn::Min(lowest, hn::MulAdd(u, all(d, plane.y), hn::MulAdd(v, all(d, plane.z), all(d, plane.x))));
+        height =
+            hn::Min(height, hn::MulAdd(u, all(d, plane.y), hn::MulAdd(v, all(d, plane.z), all(d, plane.x))));
     }
-    return hn::Min(lowest * stretch, within);
+    // Each wave is 0 at the centre, and bends the next, which hides their straight lines.
+    for (const auto& [wave, amplitude] : facets.buckles) {
+        const V cycles = hn::MulAdd(
+            u, all(d, wave.x),
+            hn::MulAdd(v, all(d, wave.y), hn::MulAdd(height, all(d, wave.z), all(d, 0.25F - wave.z))));
+        height =
+            hn::MulAdd(hn::Abs(cycles - hn::Round(cycles)) - all(d, 0.25), all(d, 4 * amplitude), height);
+    }
+    const V within_reach = all(d, 0.99 * square(RockShape::reach * RockShape::least_aspect)) - u * u - v * v;
+    return hn::Min(height, all(d, 2) * within_reach);
 }
 
 void add_rock(Raster<float>& heights, Raster<std::uint64_t>& ids, const Footprint& footprint,

@@ -31,11 +31,11 @@ struct Cap {
     glm::vec2 lobes;
 };
 
-/// The lowest of several planes, each a + b u + c v, over coordinates that zigzag waves have buckled.
+/// The lowest of several planes, each a + b u + c v, roughened by zigzag waves that run through the solid.
 struct Facets {
     struct Buckle {
-        glm::vec2 wave;  ///< Cycles per unit.
-        glm::vec3 push;  ///< Along u, v and height.
+        glm::vec3 wave;  ///< Cycles per unit of u, v and depth below the top.
+        float height;
     };
 
     std::array<glm::vec3, 16> planes;

@@ -11,7 +11,7 @@ namespace moonsite {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, latitude_deg, longitude_deg)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DemFacts, name, hash, options, reading, site, footprint, pixel_m,
-                                   resolution_m, lowest_m, highest_m, datum_m, finest_octave)
+                                   resolution_m, lowest_m, highest_m, datum_m, finest_octave, resolved_octave)
 
 namespace {
 
@@ -19,17 +19,21 @@ constexpr float no_data = std::numeric_limits<float>::quiet_NaN();
 
 }  // namespace
 
-void write_stored_dem(const fs::path& path, const DemFacts& facts, std::span<const Raster<float>> octaves) {
+void write_stored_dem(const fs::path& path, const DemFacts& facts, std::span<const Raster<float>> octaves,
+                      const Raster<float>& globe) {
     Json header = facts;
+    header["global"] = !globe.empty();
     for (const Raster<float>& octave : octaves) header["octaves"].push_back(octave.window());
     std::string line = json_text(header);
     line.resize(line.size() / 64 * 64 + 63, ' ');
     line += '\n';
     Pieces pieces{bytes_of(line)};
-    for (const Raster<float>& octave : octaves) {
-        for (int y = octave.window().y; y < octave.window().y_end(); ++y)
-            pieces.push_back(bytes_of(octave.row(y)));
-    }
+    const auto append = [&](const Raster<float>& raster) {
+        for (int y = raster.window().y; y < raster.window().y_end(); ++y)
+            pieces.push_back(bytes_of(raster.row(y)));
+    };
+    std::ranges::for_each(octaves, append);
+    append(globe);
     write_file(path, pieces);
 }
 
@@ -39,21 +43,36 @@ StoredDem::StoredDem(const fs::path& path) : file_(path) {
     };
     std::size_t offset = file_.text().find('\n') + 1;
     std::vector<Window> windows;
+    bool global = false;
     try {
         const Json header = Json::parse(file_.text().substr(0, offset));
         header.get_to(facts_);
         header.at("octaves").get_to(windows);
+        header.at("global").get_to(global);
     } catch (const Json::exception&) {
         throw damaged();
     }
-    for (const Window& window : windows) {
+    const auto take = [&](const Window& window) {
         if (window.empty() || offset % sizeof(float) != 0 || offset > file_.bytes().size()) throw damaged();
-        octaves_.push_back({window, reinterpret_cast<const float*>(file_.bytes().data() + offset)});
-        offset += sizeof(float) * window.width * window.height;
-    }
-    if (windows.empty() || offset != file_.bytes().size() || finest_octave() < -16 ||
-        top_octave() > coarsest_octave)
+        const std::size_t start =
+            std::exchange(offset, offset + sizeof(float) * window.width * window.height);
+        return reinterpret_cast<const float*>(file_.bytes().data() + start);
+    };
+    for (const Window& window : windows) octaves_.push_back({window, take(window)});
+    if (global) globe_ = take(globe_window);
+    if (offset != file_.bytes().size() || finest_octave() < -16 || top_octave() > top_dem_octave ||
+        !has_octave(resolved_octave()))
         throw damaged();
+}
+
+double StoredDem::globe_height_m(const dvec3& direction) const {
+    const Place place = place_of(direction);
+    const dvec2 index =
+        dvec2(place.longitude_deg + 180, place.latitude_deg + 90) * double{globe_per_degree} - 0.5;
+    const int width = globe_window.width;
+    return facts_.datum_m + bilinear(index, [&](int x, int y) {
+               return globe_[std::clamp(y, 0, globe_window.height - 1) * width + (x + width) % width];
+           });
 }
 
 float StoredDem::height(int octave, int x, int y) const {

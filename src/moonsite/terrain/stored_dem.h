@@ -22,10 +22,17 @@ struct DemFacts {
     double highest_m = 0;
     double datum_m = 0;  ///< Stored heights are relative to this.
     int finest_octave = 0;
+    int resolved_octave = 0;  ///< In finer octaves than this, statistical detail is added to the DEM.
 };
 
-/// `octaves` start at the finest and hold NaN where there is no data.
-void write_stored_dem(const fs::path& path, const DemFacts& facts, std::span<const Raster<float>> octaves);
+/// The latitude and longitude grid, from the south pole and 180 degrees west, on which a global DEM is stored
+/// as well.
+inline constexpr int globe_per_degree = 3;
+inline constexpr Window globe_window{0, 0, 360 * globe_per_degree, 180 * globe_per_degree};
+
+/// `octaves` start at the finest and hold NaN where there is no data. `globe` may be empty.
+void write_stored_dem(const fs::path& path, const DemFacts& facts, std::span<const Raster<float>> octaves,
+                      const Raster<float>& globe);
 
 class StoredDem {
 public:
@@ -34,6 +41,7 @@ public:
 
     const DemFacts& facts() const { return facts_; }
     int finest_octave() const { return facts_.finest_octave; }
+    int resolved_octave() const { return facts_.resolved_octave; }
     int top_octave() const { return finest_octave() + static_cast<int>(octaves_.size()) - 1; }
     bool has_octave(int octave) const { return octave >= finest_octave() && octave <= top_octave(); }
     const Window& stored_window(int octave) const { return octaves_[octave - finest_octave()].window; }
@@ -47,6 +55,11 @@ public:
     /// The same for a window, or an empty raster if that is clear of the footprint. Throws InputError if the
     /// DEM covers a part of the window that was not stored: statistical ground never stands in for real.
     Raster<float> heights(int octave, const Window& window) const;
+
+    bool is_global() const { return globe_ != nullptr; }
+
+    /// Of a global DEM, in any Moon-fixed direction: metres above the sphere, or NaN.
+    double globe_height_m(const dvec3& direction) const;
 
     /// Whether there is data within about `radius_m` of a point.
     bool touches(dvec2 centre, double radius_m) const;
@@ -62,6 +75,7 @@ private:
     MappedFile file_;
     DemFacts facts_;
     std::vector<Octave> octaves_;
+    const float* globe_ = nullptr;
 };
 
 }  // namespace moonsite
