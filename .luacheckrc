@@ -7,6 +7,6 @@ files["lua/bundle/*.asset"] = {
   read_globals = { "openspace", "is_declared" },
 }
 files["lua/bundle/rover.lua"] = {
-  globals = { "translation" },
+  globals = { "translation", "rotation" },
   read_globals = { "DEPARTURES", "PATH" },
 }

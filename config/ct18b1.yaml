@@ -36,4 +36,8 @@ levels:
 
 light:
   hapke_set: ct18b1
-  distances: mean
+  true_distances: false
+  eclipses: false
+  bounce: false
+  colour: false
+  resolved_roughness: false

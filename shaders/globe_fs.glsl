@@ -17,11 +17,14 @@ Fragment getFragment() {
     vec3 view = -normalize(sight);
     vec3 normal = facingEye(normalize(meshNormal), view);
     vec3 up = normalize(eye + sight);
+    Light sun = sunLight(eye + sight);
     float radiance = 0.0;
     for (int lights = isNoticeable(earthLight()) ? 2 : 1; lights > 0; --lights) {
-        Light light = lights == 2 ? earthLight() : sunLight();
-        radiance += reflected(light, normal, view) * aboveLimb(light, up);
+        Light light = lights == 2 ? earthLight() : sun;
+        radiance += reflected(light, normal, view, SOIL_TAN_THETA) * aboveLimb(light, up);
     }
-    float sunVisibility = dot(normal, sunLight().direction) > 0.0 ? aboveLimb(sunLight(), up) : 0.0;
-    return fragmentAt(sight, normal, inMode(vec3(radiance), sight, sunVisibility));
+    // The lamp's pool is always on the site, but a camera far from there can still light the globe.
+    if (liveLamp() > 0.0) radiance += reflected(lampLight(sight), normal, view, SOIL_TAN_THETA);
+    float sunVisibility = dot(normal, sun.direction) > 0.0 ? aboveLimb(sun, up) : 0.0;
+    return fragmentAt(sight, normal, inMode(radiance * SOIL_COLOUR, sight, sunVisibility));
 }

@@ -8,19 +8,25 @@ in vec3 sight;
 
 uniform mat4 modelViewTransform;
 uniform mat4 projectionTransform;
+uniform mat4 normalTransform;
+uniform float opacity;
+uniform bool performShading;
+uniform bool performManualDepthTest;
+uniform int nLightSources;
 uniform float ambientIntensity;
 uniform float diffuseIntensity;
 uniform float specularIntensity;
 uniform vec3 lightDirectionsViewSpace[8];
 uniform float lightIntensities[8];
 
-// The light slots, in the order of nodes.asset. Each is a direction and a number; two are free.
+// The light slots, in the order of nodes.asset. Each is a direction and a number; one is free.
 const int SLOT_SUN = 0;             // toward it, and its switch
 const int SLOT_EARTH = 1;           // the same
-const int SLOT_LAMP_FORWARD = 2;    // the lamp's axes
-const int SLOT_LAMP_UP = 3;
+const int SLOT_LAMP_FORWARD = 2;    // the lamp's axis, and the width of its beam in radians
+const int SLOT_LAMP_UP = 3;         // from the eye to the lamp, and how many metres
 const int SLOT_SUN_DISTANCE = 4;    // over the mean distance
 const int SLOT_EARTH_DISTANCE = 5;
+const int SLOT_LAMP_POWER = 6;      // irradiance on its axis at 1 m
 
 vec3 slotDirection(int slot) {
     return normalize(lightDirectionsViewSpace[slot] * mat3(modelViewTransform));
@@ -35,12 +41,17 @@ vec3 displayedAs(vec3 colour) {
     return -log2(1.0 - 0.999 * pow(colour, vec3(0.95))) / 3.7;
 }
 
-// `fromEye` and `normal` are in model space.
+// Magenta, for a model that is not set up as these shaders need.
+const vec3 MISCONFIGURED = vec3(9.0, 0.0, 9.0);
+
+// `fromEye` and `normal` are in model space. Where 0.21.4 is built with assertions, as it is on Linux, it stops on any of
+// the uniforms above that a program does not use.
 Fragment fragmentAt(vec3 fromEye, vec3 normal, vec3 radiance) {
     Fragment fragment;
-    fragment.color = vec4(radiance, 1.0);
+    bool asInstalled = performShading && !performManualDepthTest && nLightSources > SLOT_LAMP_POWER;
+    fragment.color = vec4(asInstalled ? radiance : MISCONFIGURED, opacity);
     fragment.gPosition = vec4(mat3(modelViewTransform) * fromEye, 1.0);
-    fragment.gNormal = vec4(normalize(mat3(modelViewTransform) * normal), 0.0);
+    fragment.gNormal = vec4(normalize(mat3(normalTransform) * normal), 0.0);
     fragment.depth = (projectionTransform * fragment.gPosition).w;
     fragment.blend = 0u;
     fragment.forceFboRendering = false;

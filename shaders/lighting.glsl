@@ -18,9 +18,23 @@ struct Light {
     float radius;  // of its disk, in radians
 };
 
-Light sunLight() {
+// The part of a disk that another hides, when their centres are `apart`.
+float hiddenFraction(float radius, float other, float apart) {
+    if (apart >= radius + other) return 0.0;
+    if (apart <= other - radius) return 1.0;
+    vec2 radii = vec2(radius, other);
+    vec2 halfAngles = acos(clamp((apart * apart + radii * radii - radii.yx * radii.yx) / (2.0 * apart * radii), -1.0, 1.0));
+    return clamp(dot(radii * radii, halfAngles - sin(2.0 * halfAngles) / 2.0) / (PI * radius * radius), 0.0, 1.0);
+}
+
+// At a point of the model, which in an eclipse may be in the Earth's shadow.
+Light sunLight(vec3 point) {
     float nearness = 1.0 / lightIntensities[SLOT_SUN_DISTANCE];
-    return Light(slotDirection(SLOT_SUN), lightIntensities[SLOT_SUN] * nearness * nearness, SUN_RADIUS * nearness);
+    Light sun = Light(slotDirection(SLOT_SUN), lightIntensities[SLOT_SUN] * nearness * nearness, SUN_RADIUS * nearness);
+    vec3 toEarth = slotDirection(SLOT_EARTH) * lightIntensities[SLOT_EARTH_DISTANCE] - point / EARTH_DISTANCE_M;
+    float apart = length(sun.direction - normalize(toEarth));
+    if (ECLIPSES) sun.irradiance *= 1.0 - hiddenFraction(sun.radius, EARTH_RADIUS / length(toEarth), apart);
+    return sun;
 }
 
 // The Earth is a Lambert sphere.
@@ -32,12 +46,16 @@ Light earthLight() {
     return Light(direction, lightIntensities[SLOT_EARTH] * brightness * nearness * nearness, EARTH_RADIUS * nearness);
 }
 
-// The lamp is just above the eye, so its rays pass over the eye's, and no ground that the eye sees is in its shadow.
+vec3 lampFromEye() {
+    return lightIntensities[SLOT_LAMP_UP] * slotDirection(SLOT_LAMP_UP);
+}
+
 Light lampLight(vec3 fromEye) {
-    vec3 toLamp = LAMP_OFFSET_M * slotDirection(SLOT_LAMP_UP) - fromEye;
+    vec3 toLamp = lampFromEye() - fromEye;
     vec3 direction = normalize(toLamp);
-    float offAxis = 2.0 * angleBetween(-direction, slotDirection(SLOT_LAMP_FORWARD)) / LAMP_BEAM;
-    return Light(direction, liveLamp() * LAMP_AT_1M * exp2(-offAxis * offAxis) / dot(toLamp, toLamp), 0.0);
+    float offAxis = 2.0 * angleBetween(-direction, slotDirection(SLOT_LAMP_FORWARD)) / lightIntensities[SLOT_LAMP_FORWARD];
+    float onAxis = liveLamp() * lightIntensities[SLOT_LAMP_POWER] / dot(toLamp, toLamp);
+    return Light(direction, onAxis * exp2(-offAxis * offAxis), 0.0);
 }
 
 // Whether it could change a displayed pixel, as earthshine by day cannot.
@@ -45,8 +63,8 @@ bool isNoticeable(Light light) {
     return light.irradiance * liveGain() > 1e-3;
 }
 
-Hapke soilInMode(int mode) {
-    Hapke soil = Hapke(SOIL_LEGENDRE, SOIL_W, SOIL_B, SOIL_C, SOIL_BS0, SOIL_HS, SOIL_BC0, SOIL_HC, SOIL_TAN_THETA, SOIL_K);
+Hapke soilInMode(int mode, float tanTheta) {
+    Hapke soil = Hapke(SOIL_LEGENDRE, SOIL_W, SOIL_B, SOIL_C, SOIL_BS0, SOIL_HS, SOIL_BC0, SOIL_HC, tanTheta, SOIL_K);
     if (mode == MODE_NO_OPPOSITION || mode == MODE_BACKSCATTER_ONLY) soil.bs0 = 0.0;
     if (mode == MODE_NO_OPPOSITION || mode == MODE_SHADOW_HIDING_ONLY) soil.bc0 = 0.0;
     if (mode == MODE_NO_ROUGHNESS) soil.tanTheta = 0.0;
@@ -60,9 +78,9 @@ vec3 facingEye(vec3 normal, vec3 view) {
 }
 
 // What one unshadowed light sends to the eye, with the gain applied.
-float reflected(Light light, vec3 normal, vec3 view) {
+float reflected(Light light, vec3 normal, vec3 view, float tanTheta) {
     float lambert = SOIL_NORMAL_ALBEDO * max(dot(normal, light.direction), 0.0);
-    float hapke = radianceFactor(soilInMode(liveMode()), normal, light.direction, view);
+    float hapke = radianceFactor(soilInMode(liveMode(), tanTheta), normal, light.direction, view);
     return liveGain() * light.irradiance * (liveMode() == MODE_LAMBERT ? lambert : hapke);
 }
 
@@ -81,7 +99,7 @@ vec3 phaseBand(vec3 light, vec3 view) {
 vec3 inMode(vec3 radiance, vec3 fromEye, float sunVisibility) {
     vec3 view = -normalize(fromEye);
     if (liveMode() == MODE_LAMP_PHASE) return displayedAs(phaseBand(lampLight(fromEye).direction, view));
-    if (liveMode() == MODE_SUN_PHASE) return displayedAs(phaseBand(sunLight().direction, view));
+    if (liveMode() == MODE_SUN_PHASE) return displayedAs(phaseBand(slotDirection(SLOT_SUN), view));
     if (liveMode() == MODE_SUN_VISIBILITY) return displayedAs(mix(vec3(0.05, 0.08, 0.35), vec3(1.0), sunVisibility));
     return radiance;
 }

@@ -18,7 +18,19 @@ struct Track {
     vec3 height;
 };
 
+// What a ray is looking for. A level gives way to the next once that one's texel is under `footprint` + `spread` x distance.
+struct Sight {
+    float footprint;
+    float spread;
+    float diskRadius;  // 0 to stop at the first hit; otherwise that of a light, as a slope, whose horizon is wanted
+    float range;
+};
+
+// A slanting horizon cuts a disk from further below its centre than a level one does: by up to this many radii.
+const float SLANT = 3.0;
+
 struct Hit {
+    float cover;  // of a disk: where the horizon crosses it, in radii above its centre
     float distance;
     float depth;  // how far below the surface the ray was, in metres, if it came in underneath
     int level;
@@ -72,11 +84,18 @@ float firstRoot(vec3 f) {
     return discriminant >= 0.0 && denominator > 0.0 ? -2.0 * f.x / denominator : 1e30;
 }
 
-// The least slope to add to a ray, `travelled` from its origin, to lift it over the quadratic for `span`.
+// The slope to add to a ray, `travelled` from its origin, for it to graze the quadratic within `span`.
 float liftOver(vec3 f, float travelled, float span) {
     vec2 at = vec2(f.z < 0.0 ? clamp(-0.5 * f.y / f.z, 0.0, span) : 0.0, span);
     vec2 lift = (f.x + at * (f.y + at * f.z)) / (travelled + at + 1e-9);
-    return max(max(lift.x, lift.y), 0.0);
+    return max(lift.x, lift.y);
+}
+
+// The secant of the slope of a cell across a track.
+float slantAcross(Track track, vec4 corners) {
+    vec2 gradient = (corners.yz + corners.w - corners.zy - corners.x) / 2.0;
+    float across = dot(gradient, normalize(vec2(-track.heading.y, track.heading.x) + 1e-12));
+    return min(sqrt(1.0 + across * across), SLANT);
 }
 
 // Where a ray comes down to the highest ground; negative if it never does.
@@ -164,26 +183,25 @@ int skipClearAir(Level level, Track track, float finerUntil, bool hasCoarser, in
 
 // Follows a ray from level `index`, and says whether the ground stopped it.
 //
-// A level gives way to the next once that one's texel is under `footprint` + `spread` x distance. With `maxRise` 0 the
-// ray stops at its first hit. Otherwise it is lifted over whatever it meets, by up to that slope in all, and `rise` is
-// how far the horizon stands above it.
-bool march(Ray ray, int index, float footprint, float spread, float maxRise, out float rise, out Hit hit) {
+// Toward a disk the ray starts SLANT radii below its centre. Whatever it meets is a horizon, and it is then lifted as far
+// as it can be without missing a higher one.
+bool march(Ray ray, int index, Sight goal, out Hit hit) {
     const int LAST = LEVEL_COUNT - 1;
     const int MAX_CHANGES = 400;
-    rise = 0.0;
-    hit = Hit(0.0, 0.0, 0, ivec2(0), vec2(0.0));
+    hit = Hit(-1.0, 0.0, 0.0, 0, ivec2(0), vec2(0.0));
+    float rise = 0.0;
     float t = descentToGround(ray);
-    float squareM = maxRise > 0.0 ? 0.0 : 1e9;
+    float squareM = goal.footprint > 0.0 ? 0.0 : 1e9;
     int state = t < 0.0 ? COARSER : GOING;
     for (int change = 0; change < MAX_CHANGES && t >= 0.0 && state != STOPPED; ++change) {
         Level level = levelAt(index);
         Track track = trackOf(ray, t, rise, level);
-        float finerUntil = index > 0 ? (level.texel - footprint) / spread - t : -1.0;
-        float ownUntil = index < LAST ? (LEVEL_LATTICE[min(index + 1, LAST)].z - footprint) / spread - t : 1e30;
+        float finerUntil = index > 0 ? (level.texel - goal.footprint) / goal.spread - t : -1.0;
+        float ownUntil = index < LAST ? (LEVEL_LATTICE[min(index + 1, LAST)].z - goal.footprint) / goal.spread - t : 1e30;
         int scale = findMSB(int(min(squareM / level.texel, 64.0)));
         Cursor cursor = Cursor(0.0, ivec2(floor(clamp(track.origin, -1.0, 1e8))), scale < 2 ? 0 : scale);
 
-        bool escaped = track.height.x * level.texel > HIGHEST_M && track.height.y >= 0.0;
+        bool escaped = (track.height.x * level.texel > HIGHEST_M && track.height.y >= 0.0) || t > goal.range;
         state = escaped || ownUntil < 0.0 ? COARSER : GOING;
         while (state == GOING) {
             Tile tile;
@@ -194,18 +212,20 @@ bool march(Ray ray, int index, float footprint, float spread, float maxRise, out
             ivec2 lastCell;
             vec2 exits = exitsOf(track, cursor, lastCell);
             float span = max(min(exits.x, exits.y) - cursor.s, 0.0);
-            state = cornersOf(level, tile, cursor.cell, corners) && cursor.s <= ownUntil ? GOING : COARSER;
+            state = cornersOf(level, tile, cursor.cell, corners) && cursor.s <= min(ownUntil, goal.range - t) ? GOING : COARSER;
             if (state != GOING) break;
             vec3 f = overlap(track, cursor.s, cursor.cell, corners);
-            if (maxRise > 0.0) {
-                float lift = liftOver(f, t + cursor.s, span);
-                track.height.xy += lift * vec2(t, 1.0);
-                rise += lift * level.texel;
-                if (rise >= maxRise) state = STOPPED;
+            if (goal.diskRadius > 0.0) {
+                float radii = (rise + liftOver(f, t + cursor.s, span) * level.texel) / goal.diskRadius - SLANT;
+                hit.cover = max(hit.cover, radii / (radii > -SLANT ? slantAcross(track, corners) : 1.0));
+                float lifted = (SLANT + min(hit.cover, hit.cover * SLANT)) * goal.diskRadius;
+                track.height.xy += (lifted - rise) / level.texel * vec2(t, 1.0);
+                rise = lifted;
+                if (hit.cover >= 1.0) state = STOPPED;
             } else if (firstRoot(f) <= span) {
                 float s = cursor.s + firstRoot(f);
                 vec2 within = clamp(track.origin - vec2(cursor.cell) + track.heading * s, 0.0, 1.0);
-                hit = Hit(t + s, max(f.x, 0.0) * level.texel, index, cursor.cell, within);
+                hit = Hit(1.0, t + s, max(f.x, 0.0) * level.texel, index, cursor.cell, within);
                 state = STOPPED;
             }
             advance(track, cursor, cursor.s + span, true, exits, lastCell);

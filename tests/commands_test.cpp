@@ -111,11 +111,9 @@ TEST_CASE_METHOD(WithSite,
         R"( && sed -i 's/"Sun", ids."SunFrom"/"Sun", ids["EarthFrom"/' u/data/assets/moonsite/moonsite/nodes.asset)");
     CHECK(mentions(swapped, "1 T01 FAIL"));
     CHECK(mentions(swapped, "wrong light direction"));
-    CHECK(mentions(
-        verdict_on(
-            install +
-            " && sed -i 's/if (!landed) discard/discard/' u/data/assets/moonsite/moonsite/site_fs.glsl"),
-        "shader not loaded"));
+    CHECK(mentions(verdict_on(install + " && sed -i 's/if (!landed) discard/if (sight.x < 1e30) discard/' "
+                                        "u/data/assets/moonsite/moonsite/site_fs.glsl"),
+                   "shader not loaded"));
     CHECK(mentions(verdict_on(generate + " --seed 2 --out other && make-assets other --user-dir u"),
                    "camera moved, or this is other ground"));
 }

@@ -1,8 +1,9 @@
 -- SPDX-License-Identifier: MIT
--- The LuaTranslation of the rover, in site axes. make-assets puts DEPARTURES and PATH, rows of {seconds, x, y, z},
--- before this. The rover sets off at the nearest departure, and waits at either end of the path.
+-- The rover's LuaTranslation and LuaRotation, in site axes. make-assets puts two tables before this: DEPARTURES, and PATH,
+-- whose rows are seconds, then x, y and z, then a quaternion: the turn from the pose that the views assume.
+-- The rover sets off at the nearest departure, and waits at either end of the path.
 
-function translation(now)
+local function between_stops(now, first, count)
   local elapsed = math.huge
   for _, departure in ipairs(DEPARTURES) do
     if math.abs(now - departure) < math.abs(elapsed) then
@@ -16,5 +17,23 @@ function translation(now)
   end
   local a, b = PATH[math.max(after - 1, 1)], PATH[after]
   local f = b[1] > a[1] and math.min((elapsed - a[1]) / (b[1] - a[1]), 1) or 0
-  return { a[2] + f * (b[2] - a[2]), a[3] + f * (b[3] - a[3]), a[4] + f * (b[4] - a[4]) }
+  local values = {}
+  for i = first, first + count - 1 do
+    table.insert(values, a[i] + f * (b[i] - a[i]))
+  end
+  return values
+end
+
+function translation(now)
+  return between_stops(now, 2, 3)
+end
+
+function rotation(now)
+  local w, x, y, z = table.unpack(between_stops(now, 5, 4))
+  local s = 2 / (w * w + x * x + y * y + z * z)
+  return {
+    1 - s * (y * y + z * z), s * (x * y + w * z), s * (x * z - w * y),
+    s * (x * y - w * z), 1 - s * (x * x + z * z), s * (y * z + w * x),
+    s * (x * z + w * y), s * (y * z - w * x), 1 - s * (x * x + y * y),
+  }
 end

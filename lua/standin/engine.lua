@@ -69,6 +69,8 @@ function engine.frame(seconds)
   world.time = state.next_time or world.time + (world.paused and 0 or world.rate * seconds)
   world.navigation = state.next_navigation or world.navigation
   state.next_time, state.next_navigation = nil, nil
+  assert(world.nodes[world.navigation.Anchor], "the camera has lost its anchor")
+  world.properties["NavigationHandler.OrbitalNavigator.Anchor"] = world.navigation.Anchor
 end
 
 function engine.initialize()

@@ -94,7 +94,7 @@ local transform = record({
     },
     LuaTranslation = { ["Script!"] = file },
   }),
-  Rotation = typed({ StaticRotation = { ["Rotation!"] = triple } }),
+  Rotation = typed({ StaticRotation = { ["Rotation!"] = triple }, LuaRotation = { ["Script!"] = file } }),
   Scale = typed({ StaticScale = { ["Scale!"] = number } }),
 })
 

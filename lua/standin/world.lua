@@ -70,13 +70,25 @@ function world.remove(identifier)
   world.nodes[identifier] = nil
 end
 
+local function scripted(path, name)
+  local env = sandbox.new({})
+  sandbox.run(env, host.read(path), path)
+  return env[name](world.time, world.time, 0)
+end
+
+local function rotation_of(rotation)
+  if rotation.Type == "LuaRotation" then
+    local m = scripted(rotation.Script, "rotation")
+    return { { m[1], m[2], m[3] }, { m[4], m[5], m[6] }, { m[7], m[8], m[9] } }
+  end
+  return space.euler(single(rotation.Rotation[1]), single(rotation.Rotation[2]), single(rotation.Rotation[3]))
+end
+
 local function translation_of(node, translation)
   if translation.Type == "SpiceTranslation" then
     return assert(host.sky(world.time)[translation.Target], "no ephemeris for " .. translation.Target)
   elseif translation.Type == "LuaTranslation" then
-    local env = sandbox.new({})
-    sandbox.run(env, host.read(translation.Script), translation.Script)
-    return env.translation(world.time, world.time, 0)
+    return scripted(translation.Script, "translation")
   end
   return property(node, "Translation.Position")
 end
@@ -93,8 +105,7 @@ function world.pose(identifier)
     pose.position = space.combine(1, pose.position, pose.scale, offset)
   end
   if transform.Rotation then
-    local angles = transform.Rotation.Rotation
-    pose.rotation = space.compose(pose.rotation, space.euler(single(angles[1]), single(angles[2]), single(angles[3])))
+    pose.rotation = space.compose(pose.rotation, rotation_of(transform.Rotation))
   end
   pose.scale = pose.scale * (transform.Scale and transform.Scale.Scale or 1)
   return pose

@@ -5,6 +5,8 @@
 #include "moonsite/core/text.h"
 #include "moonsite/openspace/install.h"
 #include "moonsite/render/compare.h"
+#include "moonsite/render/contact_sheet.h"
+#include "moonsite/render/sequence.h"
 #include "moonsite/site/sky_table.h"
 
 using namespace moonsite;
@@ -20,7 +22,13 @@ struct Request {
     std::string name;
     std::string sky;
     std::string screenshots;
+    std::string camera;
+    std::string poses;
     std::string out = "output";
+
+    std::optional<Instant> instant() const {
+        return time.empty() ? std::nullopt : std::optional(parse_utc(time));
+    }
 };
 
 ivec2 parse_size(const std::string& text) {
@@ -43,18 +51,39 @@ fs::path output_file(const fs::path& out, const fs::path& name) {
 }
 
 int render(const Request& request, Viewer& viewer) {
-    const std::optional<Instant> time =
-        request.time.empty() ? std::nullopt : std::optional(parse_utc(request.time));
     const bool all = lower_case(request.view) == "all";
     if (all && output_file(request.out, "T01.png") == request.out)
         throw InputError("--view all needs a folder for --out");
-    Renderer renderer({.size = parse_size(request.size)});
+    const ivec2 size = parse_size(request.size);
+    Renderer renderer({.size = size});
+    ContactSheet sheet(size.x, size.y, static_cast<int>(viewer.ids().size()));
     for (const std::string& id : all ? viewer.ids() : std::vector{viewer.id_named(request.view)}) {
         const fs::path file = output_file(request.out, id + ".png");
-        const SceneState scene = viewer.scene(id, time);
-        replace_file(file, Png(renderer.draw(scene).displayed()).pieces());
+        const SceneState scene = viewer.scene(id, request.instant());
+        const Image picture = renderer.draw(scene).displayed();
+        replace_file(file, Png(picture).pieces());
+        sheet.add(picture);
         fmt::print("Wrote {}: {} at {} UTC\n", file.string(), id, format_utc(scene.time));
     }
+    if (all) replace_file(output_file(request.out, "contact_sheet.png"), Png(sheet.image()).pieces());
+    return 0;
+}
+
+int film(const Request& request, Viewer& viewer, bool size_given) {
+    const Site site(request.site);
+    const Atlas atlas = site.atlas();
+    Sequence sequence{
+        load_rig(request.camera, size_given ? std::optional(parse_size(request.size)) : std::nullopt),
+        {},
+        viewer.id_named(request.view),
+        request.instant()};
+    sequence.poses =
+        request.poses.empty() ? traverse_poses(site, sequence.rig) : read_poses(request.poses, site, atlas);
+    const fs::path folder = request.out == "output" ? "output/frames" : request.out;
+    if (fs::is_regular_file(folder) || fs::weakly_canonical(folder) == fs::current_path())
+        throw InputError("--out must be a folder for the frames, and not this one");
+    fmt::print("Wrote {} pictures to {}\n", render_sequence(site, atlas, viewer, sequence, folder),
+               folder.string());
     return 0;
 }
 
@@ -90,14 +119,18 @@ int main(int argc, char** argv) {
     add_site(app, request.site);
     app.add_option("--view", request.view, "T01 (default) to T19, or all")->type_name("ID");
     app.add_option("--time", request.time, "In place of the view's own")->type_name("UTC");
-    app.add_option("--size", request.size, "In pixels (default 1280x720)")->type_name("WxH");
-    add_path(app, "--user-dir", request.user_dir,
-             "Draw what is installed there, in place of the site folder");
+    auto* size = app.add_option("--size", request.size, "In pixels (default 1280x720)")->type_name("WxH");
+    auto* user_dir = add_path(app, "--user-dir", request.user_dir,
+                              "Draw what is installed there, in place of the site folder");
     app.add_option("--name", request.name, "As given to make-assets")->type_name("NAME");
     add_path(app, "--out", request.out, "A file, or a folder (default output)");
     auto* sky =
         app.add_option("--sky", request.sky, "Print the Sun and Earth as JSON; or as CSV for START/END/STEP")
             ->type_name("UTC");
+    add_path(app, "--camera", request.camera,
+             "A rig, in YAML: frames with ground truth along the rover's path")
+        ->excludes(size, user_dir);
+    add_path(app, "--poses", request.poses, "The same at the poses in a CSV file")->excludes(user_dir);
     add_path(app, "--compare", request.screenshots,
              "Check a self-test's screenshots: their folder, or the user folder")
         ->excludes(sky);
@@ -115,6 +148,8 @@ int main(int argc, char** argv) {
         const Staging scratch(fs::temp_directory_path() / "view");
         if (request.user_dir.empty()) install(make_bundle(Site(request.site), names, false), scratch.path());
         Viewer viewer(request.user_dir.empty() ? scratch.path() : user_folder(request.user_dir), names);
+        if (!request.camera.empty() || !request.poses.empty())
+            return film(request, viewer, size->count() > 0);
         return request.screenshots.empty() ? render(request, viewer) : compare(request, viewer);
     });
 }

@@ -72,6 +72,8 @@ struct LevelConfig {
 struct RoverConfig {
     std::vector<dvec2> waypoints_m;
     std::vector<dvec2> dem_waypoints;  ///< Emptied once they have become `waypoints_m`.
+    std::string path;
+    bool tilts{};
     double speed_m_per_s{};
     double eye_height_m{};
     double chassis_m{};
@@ -80,11 +82,25 @@ struct RoverConfig {
 struct LightConfig {
     std::string hapke_set;
     std::string date;
-    std::string distances;
+    bool true_distances{};
+    bool eclipses{};
+    bool bounce{};
+    bool colour{};
+    bool resolved_roughness{};
     double lamp_intensity_cd{};
     double lamp_beam_deg{};
     double lamp_offset_m{};
     double earth_albedo{};
+};
+
+struct ViewConfig {
+    std::string title;
+    std::string time;
+    double azimuth_deg{};
+    double elevation_deg{};
+    double exposure{};
+    double mode{};
+    bool lamp{};
 };
 
 struct GlobeConfig {
@@ -121,6 +137,7 @@ struct Config {
     RoverConfig rover;
     LightConfig light;
     GlobeConfig globe;
+    std::vector<ViewConfig> views;
 };
 
 }  // namespace moonsite

@@ -7,7 +7,7 @@
 #include <array>
 
 #include "moonsite/config/load.h"
-#include "moonsite/config/parameters.h"
+#include "moonsite/config/rig.h"
 
 namespace moonsite {
 namespace {
@@ -21,6 +21,18 @@ std::string yaml_string(const std::string& text) {
 struct Writer {
     std::string operator()(const NumberField& field) const { return fmt::format("{}", *field.value); }
     std::string operator()(const ChoiceField& field) const { return *field.value; }
+    std::string operator()(const bool* field) const { return *field ? "true" : "false"; }
+
+    std::string operator()(const RecordsField& field) const {
+        std::vector<std::string> maps(field.size());
+        for (std::size_t i = 0; i < maps.size(); ++i) {
+            std::vector<std::string> entries;
+            for (const Parameter& p : field.parameters_of(i))
+                entries.push_back(fmt::format("{}: {}", p.key, std::visit(*this, p.field)));
+            maps[i] = fmt::format("{{{}}}", fmt::join(entries, ", "));
+        }
+        return fmt::format("[{}]", fmt::join(maps, ", "));
+    }
     std::string operator()(const std::uint64_t* field) const { return std::to_string(*field); }
     std::string operator()(const std::string* field) const { return yaml_string(*field); }
 
@@ -51,6 +63,17 @@ std::string allowed_values(const Field& field) {
     if (const auto* choice = std::get_if<ChoiceField>(&field))
         return fmt::format("{}", fmt::join(choice->choices, ", "));
     return "";
+}
+
+template <class Record>
+std::string record_table(std::string_view heading) {
+    Record record;
+    std::string text =
+        fmt::format("\n## {}\n\n| Key | Default | Allowed | Meaning |\n|---|---|---|---|\n", heading);
+    for (const Parameter& p : parameters(record))
+        text += fmt::format("| `{}` | `{}` | {} | {} |\n", p.key, p.default_yaml, allowed_values(p.field),
+                            p.meaning);
+    return text;
 }
 
 constexpr std::string_view reference_introduction = R"(# Configuration
@@ -128,7 +151,8 @@ std::string parameter_reference() {
         text += fmt::format("| `{}` | {} to {} | {} |\n", option.key, option.range.low, option.range.high,
                             option.meaning);
     }
-    return text;
+    return text + record_table<ViewConfig>("View settings") + record_table<Rig>("Camera rig") +
+           record_table<LampConfig>("Rig lamps");
 }
 
 }  // namespace moonsite

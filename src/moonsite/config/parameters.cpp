@@ -14,11 +14,8 @@ std::vector<std::string> preset_names() {
 
 std::vector<Parameter> parameters(Config& config) {
     using enum Source;
-    const auto number = [](double& value, double low, double high) {
-        return NumberField{&value, {low, high}};
-    };
     auto& [preset, seed, finest_texel, site, dems, stored_texels, relief, craters, rocks, levels, rover,
-           light, globe] = config;
+           light, globe, views] = config;
     // clang-format off
     return {
         {"preset", ChoiceField{&preset, preset_names()}, "mare", assumed,
@@ -31,6 +28,9 @@ std::vector<Parameter> parameters(Config& config) {
          "Real elevation models: file names, or maps of `file` and the DEM options."},
         {"dem_stored_texels", number(stored_texels, 256, 8192), "2048", assumed,
          "Each octave of a DEM is stored out to this many of its texels from the site."},
+
+        {"views", records(views), "[]", assumed,
+         "Views of your own, T20 onward: maps of the view settings."},
 
         {"site.latitude_deg", number(site.latitude_deg, -90, 90), "0.67409", quoted,
          "North positive. The default is Apollo 11 (LROC)."},
@@ -105,6 +105,10 @@ std::vector<Parameter> parameters(Config& config) {
          "The path, as `[east, north]` points."},
         {"rover.dem_waypoints", &rover.dem_waypoints, "[]", assumed,
          "In place of that: the path in the finest DEM's own map coordinates. By default the site is then its start."},
+        {"rover.path", ChoiceField{&rover.path, {"waypoints", "auto"}}, "waypoints", assumed,
+         "`auto` replaces the waypoints with a safe 100 m lane with an open view, within 200 m of the site."},
+        {"rover.tilts", &rover.tilts, "false", assumed,
+         "Whether the camera pitches and rolls with the ground."},
         {"rover.speed_m_per_s", number(rover.speed_m_per_s, 0.01, 20), "1", assumed,
          "Speed along the path."},
         {"rover.eye_height_m", number(rover.eye_height_m, 0.6, 100), "1.524", assumed,
@@ -116,8 +120,16 @@ std::vector<Parameter> parameters(Config& config) {
          "A whole set of Hapke parameters; the LROC sets are from Sato et al. 2014."},
         {"light.date", &light.date, "2026-10-17", assumed,
          "The views' morning, noon, evening and night are sought near this UTC date."},
-        {"light.distances", ChoiceField{&light.distances, {"actual", "mean"}}, "actual", assumed,
+        {"light.true_distances", &light.true_distances, "true", assumed,
          "Whether sunlight and earthshine follow the distances of the Sun and Earth."},
+        {"light.eclipses", &light.eclipses, "true", assumed,
+         "Whether the Earth can hide the Sun."},
+        {"light.bounce", &light.bounce, "true", assumed,
+         "Whether shadows are lit by the ground round them."},
+        {"light.colour", &light.colour, "true", quoted,
+         "Whether the soil has the faint brown of Apollo 16's, 1.12 : 1 : 0.82."},
+        {"light.resolved_roughness", &light.resolved_roughness, "true", derived,
+         "Whether Hapke's roughness shrinks by what each level draws itself."},
         {"light.lamp_intensity_cd", number(light.lamp_intensity_cd, 0, 1e8), "20000", assumed,
          "The rover's lamp, on its axis."},
         {"light.lamp_beam_deg", number(light.lamp_beam_deg, 1, 180), "40", assumed,
@@ -129,6 +141,22 @@ std::vector<Parameter> parameters(Config& config) {
 
         {"globe.rms_relief_m", number(globe.rms_relief_m, 0, 5000), "1500", assumed,
          "Relief of the whole-Moon model."},
+    };
+    // clang-format on
+}
+
+std::vector<Parameter> parameters(ViewConfig& view) {
+    using enum Source;
+    // clang-format off
+    return {
+        {"title", &view.title, "Untitled", assumed, "On the dashboard and the action."},
+        {"time", &view.time, "morning", assumed, "`morning`, `noon`, `evening`, `night`, or a UTC time."},
+        {"azimuth_deg", number(view.azimuth_deg, -360, 360), "270", assumed, "Where the rover looks, clockwise from north."},
+        {"elevation_deg", number(view.elevation_deg, -85, 85), "0", assumed, "Above level."},
+        {"exposure", number(view.exposure, -1, 2), "0.1", assumed,
+         "The gain is 10^(6 exposure): 0.1 suits the day, 0.5 the lamp and 0.72 earthshine."},
+        {"mode", number(view.mode, 0, 10), "10", assumed, "What is shown; 10 is the full physics."},
+        {"lamp", &view.lamp, "false", assumed, "Whether the lamp is on."},
     };
     // clang-format on
 }

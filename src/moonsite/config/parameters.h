@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 #include <variant>
 
@@ -22,8 +23,21 @@ struct ChoiceField {
     std::vector<std::string> choices;
 };
 
-using Field = std::variant<NumberField, ChoiceField, std::uint64_t*, std::string*, std::vector<dvec2>*,
-                           std::vector<RectangleConfig>*, std::vector<DemConfig>*>;
+inline NumberField number(double& value, double low, double high) {
+    return {&value, {low, high}};
+}
+
+struct Parameter;
+
+/// A list of maps, each with parameters of its own.
+struct RecordsField {
+    std::function<std::size_t()> size;
+    std::function<void(std::size_t)> resize;
+    std::function<std::vector<Parameter>(std::size_t)> parameters_of;
+};
+
+using Field = std::variant<NumberField, ChoiceField, RecordsField, bool*, std::uint64_t*, std::string*,
+                           std::vector<dvec2>*, std::vector<RectangleConfig>*, std::vector<DemConfig>*>;
 
 /// How a default is known: we opened its source, have it second-hand, computed it, or chose it.
 enum class Source : std::uint8_t { read, quoted, derived, assumed };
@@ -38,6 +52,13 @@ struct Parameter {
 
 /// Every parameter, bound to the fields of `config`.
 std::vector<Parameter> parameters(Config& config);
+std::vector<Parameter> parameters(ViewConfig& view);
+
+template <class Record>
+RecordsField records(std::vector<Record>& list) {
+    return {[&] { return list.size(); }, [&](std::size_t size) { list.resize(size); },
+            [&](std::size_t i) { return parameters(list[i]); }};
+}
 
 struct DemOption {
     std::string_view key;

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <set>
 
+#include "moonsite/config/settings.h"
 #include "moonsite/core/error.h"
 #include "moonsite/core/image.h"
 #include "moonsite/core/text.h"
@@ -50,6 +51,17 @@ struct Reader {
 
     void operator()(const NumberField& field) const { *field.value = number(field.range); }
     void operator()(std::string* field) const { *field = text(); }
+
+    void operator()(bool* field) const {
+        if (!YAML::convert<bool>::decode(YAML::Node(lower_case(text())), *field)) fail("true or false");
+    }
+
+    void operator()(const RecordsField& field) const {
+        const std::vector<Reader> maps = items(0, 80, "a list of at most 80");
+        field.resize(maps.size());
+        for (std::size_t i = 0; i < maps.size(); ++i)
+            Settings(field.parameters_of(i)).apply(maps[i].node, *origin);
+    }
 
     void operator()(const ChoiceField& field) const {
         *field.value = lower_case(text());

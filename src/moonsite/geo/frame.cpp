@@ -50,6 +50,14 @@ dvec3 bearing(double azimuth_deg, double elevation_deg) {
     return direction_of({elevation_deg, 90 - azimuth_deg});
 }
 
+dmat3 attitude(double heading_deg, double pitch_deg, double roll_deg) {
+    const dvec3 forward = bearing(heading_deg, pitch_deg);
+    const dvec3 level = bearing(heading_deg + 90, 0);
+    const dvec3 right =
+        level * std::cos(radians(roll_deg)) - glm::cross(level, forward) * std::sin(radians(roll_deg));
+    return {right, forward, glm::cross(right, forward)};
+}
+
 double azimuth_deg(const dvec3& direction) {
     return std::fmod(degrees(std::atan2(direction.x, direction.y)) + 360, 360);
 }

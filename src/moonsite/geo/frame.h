@@ -54,4 +54,8 @@ dvec3 bearing(double azimuth_deg, double elevation_deg);
 double azimuth_deg(const dvec3& direction);
 double elevation_deg(const dvec3& direction);
 
+/// The right, forward and up axes of a body that is turned clockwise from north, nose up, and right side
+/// down.
+dmat3 attitude(double heading_deg, double pitch_deg, double roll_deg);
+
 }  // namespace moonsite

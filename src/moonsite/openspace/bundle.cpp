@@ -1,5 +1,7 @@
 #include "moonsite/openspace/bundle.h"
 
+#include <glm/gtc/quaternion.hpp>
+
 #include "moonsite/core/error.h"
 #include "moonsite/core/resources.h"
 #include "moonsite/openspace/lua_data.h"
@@ -41,17 +43,27 @@ Json site_data(const Site& site, const BundleNames& names, const Tour& tour) {
               {"origin", frame.origin()},
               {"moon_radius_m", moon_radius_m},
               {"ground_radius_m", glm::length(frame.origin())},
-              {"true_distances", config.light.distances == "actual"},
+              {"true_distances", config.light.true_distances},
+              {"lamp_beam", radians(config.light.lamp_beam_deg)},
+              {"lamp_offset_m", config.light.lamp_offset_m},
+              {"lamp_power", config.light.lamp_intensity_cd / sunlight_lx},
               {"mean_distances_m", {{"Sun", astronomical_unit_m}, {"Earth", earth_mean_distance_m}}}};
     for (const View& view : tour.views) data["views"].push_back(view_data(view));
     return data;
 }
 
 std::string rover_script(const SiteFrame& frame, const RoverPath& path, const Tour& tour) {
+    const dmat3 from_assumed = glm::transpose(attitude(rover_at(path, view_delay_s).heading_deg, 0, 0));
     Json rows;
+    glm::dquat last(1, 0, 0, 0);
     for (const RoverStop& stop : path) {
-        const dvec3 p = glm::round(frame.cartesian(stop.position, stop.position.z) * 1e5) / 1e5;
-        rows.push_back({stop.time_s, p.x, p.y, p.z});
+        const dvec3 p = frame.cartesian(stop.position, stop.position.z);
+        const glm::dquat turn =
+            glm::quat_cast(attitude(stop.heading_deg, stop.pitch_deg, stop.roll_deg) * from_assumed);
+        last = glm::dot(turn, last) < 0 ? -turn : turn;
+        std::array row{stop.time_s, p.x, p.y, p.z, last.w, last.x, last.y, last.z};
+        for (double& value : row) value = std::round(value * 1e6) / 1e6;
+        rows.push_back(row);
     }
     return fmt::format("{}local DEPARTURES = {}\nlocal PATH = {}\n\n{}", generated,
                        lua_literal(tour.departures), lua_literal(rows), resource("lua/bundle/rover.lua"));

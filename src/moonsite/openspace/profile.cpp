@@ -30,8 +30,11 @@ std::string control(const BundleNames& names, std::string_view call) {
 }
 
 void bind_views(Json& profile, const BundleNames& names, const Tour& tour) {
-    for (const View& view : tour.views)
-        profile["keybindings"].push_back({{"key", view.key}, {"action", names.action_prefix() + view.id}});
+    for (const View& view : tour.views) {
+        if (!view.key.empty())
+            profile["keybindings"].push_back(
+                {{"key", view.key}, {"action", names.action_prefix() + view.id}});
+    }
 }
 
 }  // namespace

@@ -80,6 +80,20 @@ double radiance_factor(const Hapke& soil, const dvec3& normal, const dvec3& ligh
            (1 + coherent_backscatter(soil, tan_half_g)) * shadowing;
 }
 
+double diffuse_albedo(const Hapke& soil) {
+    constexpr int steps = 10;
+    const auto direction = [](double mu, double azimuth) {
+        return dvec3(std::sqrt(1 - mu * mu) * dvec2(std::cos(azimuth), std::sin(azimuth)), mu);
+    };
+    double sum = 0;
+    for (int i = 0; i < steps * steps * steps; ++i) {
+        const dvec3 cell = (dvec3(glm::ivec3(i, i / steps, i / steps / steps) % steps) + 0.5) / double{steps};
+        sum +=
+            radiance_factor(soil, {0, 0, 1}, direction(cell.x, 0), direction(cell.y, pi * cell.z)) * cell.y;
+    }
+    return 4 * sum / (steps * steps * steps);
+}
+
 double normal_albedo(const Hapke& soil) {
     constexpr dvec3 up(0, 0, 1);
     return radiance_factor(soil, up, up, up);

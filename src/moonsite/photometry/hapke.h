@@ -2,6 +2,7 @@
 // shaders/hapke.glsl.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -32,6 +33,12 @@ double h_function(double w, double x);
 
 /// The radiance factor, I/F. Unit vectors, all pointing away from the surface; 0 if either is below it.
 double radiance_factor(const Hapke& soil, const dvec3& normal, const dvec3& light, const dvec3& view);
+
+/// Linear red, green and blue of Apollo 16 soil, relative to green.
+inline constexpr std::array soil_colour{1.12, 1.0, 0.82};
+
+/// The part of evenly arriving light that the soil sends back.
+double diffuse_albedo(const Hapke& soil);
 
 /// The radiance factor when light and view lie along the normal.
 double normal_albedo(const Hapke& soil);

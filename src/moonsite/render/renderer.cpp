@@ -3,6 +3,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "moonsite/core/error.h"
 #include "moonsite/core/parallel.h"
 
 namespace moonsite {
@@ -28,23 +29,29 @@ Image Picture::displayed() const {
 }
 
 Renderer::Renderer(const RenderSettings& settings) : settings_(settings) {
-    bind_new_framebuffer(settings.size, 3);
+    change_view(settings.size, settings.lens.value_or(Lens::with_field(settings.size, 80)));
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);
     glClearColor(0, 0, 0, 0);
+}
+
+void Renderer::change_view(ivec2 size, const Lens& lens) {
+    settings_.size = size;
+    settings_.lens = lens;
+    bind_new_framebuffer(size, 3);
 }
 
 Picture Renderer::draw(const SceneState& scene) {
     const double focus_depth = settings_.release == Release::v0_21_4 ? 21500 : 40;
     const double view_scale = settings_.view_scale.value_or(focus_depth / scene.altitude_m);
     const ivec2 size = settings_.size;
-    const double focal_px = size.x / 2.0 / std::tan(radians(settings_.field_of_view_deg) / 2);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    for (const ModelState& model : scene.models) draw_model(model, view_scale, focal_px);
-    return {size, focal_px, view_scale, read_target(size, 0), read_target(size, 1), read_target(size, 2)};
+    for (const ModelState& model : scene.models) draw_model(model, view_scale);
+    return {
+        size, *settings_.lens, view_scale, read_target(size, 0), read_target(size, 1), read_target(size, 2)};
 }
 
-void Renderer::draw_model(const ModelState& state, double view_scale, double focal_px) {
+void Renderer::draw_model(const ModelState& state, double view_scale) {
     if (!models_.contains(state.geometry)) models_[state.geometry] = load_model(state.geometry);
     const GpuModel& model = models_[state.geometry];
     constexpr double cull_radii = 4988.3;
@@ -59,13 +66,28 @@ void Renderer::draw_model(const ModelState& state, double view_scale, double foc
     glUseProgram(program);
     const auto uniform = [&](const std::string& name) { return glGetUniformLocation(program, name.c_str()); };
 
+    for (const char* name :
+         {"opacity", "nLightSources", "lightDirectionsViewSpace", "lightIntensities", "modelViewTransform",
+          "normalTransform", "projectionTransform", "performShading", "ambientIntensity", "diffuseIntensity",
+          "specularIntensity", "performManualDepthTest"}) {
+        if (uniform(name) < 0)
+            throw InputError("{} does not use the uniform {}, and OpenSpace 0.21.4 asserts that it does",
+                             state.fragment_shader, name);
+    }
+
     glm::dmat4 model_view(state.to_view() * view_scale);
     model_view[3] = {state.origin * view_scale, 1};
-    const dvec2 size = settings_.size;
-    const glm::mat4 projection =
-        glm::perspective(2 * std::atan(size.y / 2 / focal_px), size.x / size.y, 0.001, 1000.0);
+    constexpr double near = 0.001;
+    const dvec2 low = near * (-0.5 - settings_.lens->centre_px) / settings_.lens->focal_px;
+    const dvec2 high = low + near * dvec2(settings_.size) / settings_.lens->focal_px;
+    const glm::mat4 projection = glm::frustum(low.x, high.x, -high.y, -low.y, near, 1000.0);
     glUniformMatrix4fv(uniform("modelViewTransform"), 1, GL_FALSE, glm::value_ptr(glm::mat4(model_view)));
     glUniformMatrix4fv(uniform("projectionTransform"), 1, GL_FALSE, glm::value_ptr(projection));
+    glUniformMatrix4fv(uniform("normalTransform"), 1, GL_FALSE,
+                       glm::value_ptr(glm::mat4(glm::transpose(glm::inverse(model_view)))));
+    glUniform1f(uniform("opacity"), 1);
+    glUniform1i(uniform("performShading"), GL_TRUE);
+    glUniform1i(uniform("nLightSources"), static_cast<GLint>(state.lights.size()));
     glUniform1f(uniform("ambientIntensity"), static_cast<float>(state.ambient));
     glUniform1f(uniform("diffuseIntensity"), static_cast<float>(state.diffuse));
     glUniform1f(uniform("specularIntensity"), static_cast<float>(state.specular));

@@ -11,9 +11,19 @@
 
 namespace moonsite {
 
+/// A pinhole. The centre of the top left pixel is at (0, 0).
+struct Lens {
+    dvec2 focal_px;
+    dvec2 centre_px;
+
+    static Lens with_field(ivec2 size, double horizontal_deg) {
+        return {dvec2(size.x / 2.0 / std::tan(radians(horizontal_deg) / 2)), dvec2(size - 1) / 2.0};
+    }
+};
+
 struct RenderSettings {
     ivec2 size{1280, 720};
-    double field_of_view_deg = 80;  ///< Horizontal.
+    std::optional<Lens> lens{};  ///< In place of OpenSpace's 80 degrees.
     Release release = Release::v0_22_0;
     std::optional<double>
         view_scale{};  ///< In place of the release's own, which follows the camera's altitude.
@@ -22,7 +32,7 @@ struct RenderSettings {
 /// OpenSpace's three buffers. Pixel (0, 0) is the top left.
 struct Picture {
     ivec2 size;
-    double focal_px;
+    Lens lens;
     double view_scale;
     Buffer<float> radiances;
     Buffer<float> positions;
@@ -35,7 +45,7 @@ struct Picture {
     dvec3 position(int x, int y) const { return dvec3(at(positions, x, y)) / view_scale; }
     dvec3 normal(int x, int y) const { return at(normals, x, y); }
     dvec3 ray(int x, int y) const {
-        return glm::normalize(dvec3(x + 0.5 - size.x / 2.0, size.y / 2.0 - y - 0.5, -focal_px));
+        return glm::normalize(dvec3((dvec2(x, y) - lens.centre_px) / lens.focal_px * dvec2(1, -1), -1));
     }
 
     /// Through OpenSpace's default tone map.
@@ -53,10 +63,13 @@ class Renderer {
 public:
     explicit Renderer(const RenderSettings& settings);
 
+    void change_view(ivec2 size, const Lens& lens);
+    void change_scale(double view_scale) { settings_.view_scale = view_scale; }
+
     Picture draw(const SceneState& scene);
 
 private:
-    void draw_model(const ModelState& state, double view_scale, double focal_px);
+    void draw_model(const ModelState& state, double view_scale);
 
     RenderSettings settings_;
     GlContext context_;

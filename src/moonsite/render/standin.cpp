@@ -66,6 +66,7 @@ void StandIn::settle() {
 
 void StandIn::unload_assets() {
     lua_.call("engine", "deinitialize");
+    settle();
 }
 
 void StandIn::reload_assets() {

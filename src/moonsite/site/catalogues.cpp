@@ -9,7 +9,7 @@ const char* catalogue_name(FeatureKind kind) {
 }
 
 double resolved_diameter_m(FeatureKind kind, const Level& level) {
-    return (kind == FeatureKind::craters ? 4 : 2) * level.texel_m;
+    return (kind == FeatureKind::craters ? 4 : Rocks::least_texels) * level.texel_m;
 }
 
 std::vector<std::string> site_catalogue(const Terrain& terrain, const std::vector<Level>& levels,

@@ -8,15 +8,16 @@
 #include "moonsite/core/png.h"
 #include "moonsite/core/progress.h"
 #include "moonsite/core/staging.h"
-#include "moonsite/geo/time.h"
 #include "moonsite/site/bake.h"
 #include "moonsite/site/catalogues.h"
+#include "moonsite/site/lane.h"
 #include "moonsite/site/manifest.h"
 #include "moonsite/site/meshes.h"
 #include "moonsite/site/params_glsl.h"
 #include "moonsite/site/preview.h"
 #include "moonsite/site/rover.h"
 #include "moonsite/site/summary.h"
+#include "moonsite/site/times.h"
 
 namespace moonsite {
 namespace {
@@ -117,6 +118,7 @@ std::size_t write_catalogue(const Terrain& terrain, const Atlas& atlas, FeatureK
 std::string generate_site(Config config, const fs::path& folder, const DemIngest& ingest) {
     Stopwatch watch;
     parse_utc(config.light.date);
+    for (const ViewConfig& view : config.views) TimesOfDay().named(view.time);
     replaceable_files(folder);
     Staging staging(folder);
     Folder files(staging.path());
@@ -124,6 +126,8 @@ std::string generate_site(Config config, const fs::path& folder, const DemIngest
     for (const DemConfig& dem : config.dems) files.record(dem.stored.filename(), hash_of_file(dem.stored));
     if (!config.dems.empty()) watch.lap("DEMs");
 
+    if (std::exchange(config.rover.path, "waypoints") == "auto")
+        config.rover.waypoints_m = find_lane(Terrain(config));
     const Layout layout = plan_layout(config);
     require_free_space(folder, 4.0 * layout.atlas_size.x * layout.atlas_size.y + 8e6);
     const Terrain terrain(config);

@@ -5,6 +5,7 @@
 
 #include "moonsite/photometry/hapke.h"
 #include "moonsite/photometry/lights.h"
+#include "moonsite/site/roughness.h"
 
 namespace moonsite {
 
@@ -35,15 +36,18 @@ std::string params_glsl(const Config& config, const SiteFrame& frame, const Atla
     real("SOIL_TAN_THETA", std::tan(radians(soil.theta_bar_deg)));
     real("SOIL_K", soil.k);
     real("SOIL_NORMAL_ALBEDO", normal_albedo(soil));
+    real("SOIL_DIFFUSE_ALBEDO", diffuse_albedo(soil));
+    text += fmt::format("const vec3 SOIL_COLOUR = vec3({:.3f});\n",
+                        fmt::join(config.light.colour ? soil_colour : std::array{1.0, 1.0, 1.0}, ", "));
+    text += fmt::format("const bool BOUNCES = {};\nconst bool ECLIPSES = {};\n", config.light.bounce,
+                        config.light.eclipses);
     real("ROCK_ALBEDO_RATIO", config.rocks.albedo_ratio);
 
     text += "\n// Irradiance is relative to the Sun's at 1 AU; angles are in radians.\n";
     real("SUN_RADIUS", radians(sun_radius_deg));
     real("EARTH_RADIUS", earth_radius_m / earth_mean_distance_m);
     real("FULL_EARTH", earthshine(config.light.earth_albedo, 0, earth_mean_distance_m));
-    real("LAMP_AT_1M", lamplight(config.light.lamp_intensity_cd, config.light.lamp_beam_deg, 0, 1));
-    real("LAMP_BEAM", radians(config.light.lamp_beam_deg));
-    real("LAMP_OFFSET_M", config.light.lamp_offset_m);
+    real("EARTH_DISTANCE_M", earth_mean_distance_m);
 
     text += "\n// Heights are above the origin.\n";
     real("MOON_RADIUS_M", moon_radius_m);
@@ -74,6 +78,13 @@ std::string params_glsl(const Config& config, const SiteFrame& frame, const Atla
     whole("LEVEL_COUNT", atlas.levels.size());
     array("vec3", "LEVEL_LATTICE", lattices);
     array("ivec3", "LEVEL_TILES", tiles);
+
+    std::vector<std::string> tangents(atlas.levels.size(), "SOIL_TAN_THETA");
+    if (config.light.resolved_roughness) {
+        std::ranges::transform(unresolved_roughness(atlas, soil.theta_bar_deg), tangents.begin(),
+                               [](double t) { return fmt::format("{:.5f}", t); });
+    }
+    array("float", "LEVEL_TAN_THETA", tangents);
     return text;
 }
 

@@ -15,6 +15,8 @@ struct RoverStop {
     double time_s;
     dvec3 position;  ///< On the map, and the height of the ground under the chassis above the origin.
     double heading_deg;
+    double pitch_deg = 0;
+    double roll_deg = 0;
 };
 
 using RoverPath = std::vector<RoverStop>;

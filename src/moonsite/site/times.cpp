@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "moonsite/core/text.h"
 #include "moonsite/photometry/lights.h"
 
 namespace moonsite {
@@ -99,6 +100,13 @@ private:
 };
 
 }  // namespace
+
+Moment TimesOfDay::named(std::string_view name) const {
+    const std::map<std::string, Moment> moments{
+        {"morning", morning}, {"noon", noon}, {"evening", evening}, {"night", night}};
+    const auto found = moments.find(lower_case(name));
+    return found != moments.end() ? found->second : Moment{parse_utc(name)};
+}
 
 TimesOfDay times_of_day(const SiteFrame& frame, const Skyline& skyline, Instant date) {
     Almanac almanac(frame, skyline, date);

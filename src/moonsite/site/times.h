@@ -16,6 +16,9 @@ struct TimesOfDay {
     Moment noon;
     Moment evening;
     Moment night;  ///< The Sun hidden, under as much earthshine as there is.
+
+    /// One of those by name, or a UTC time. Throws InputError for anything else.
+    Moment named(std::string_view name) const;
 };
 
 /// Near `date`, or if need be within the year round it.

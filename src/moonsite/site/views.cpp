@@ -10,6 +10,12 @@ constexpr Lighting lamplit{0.50, 1, 1, 1};
 constexpr Lighting lamp_alone{0.50, 0, 0, 1};
 constexpr Lighting earthlit{0.72, 0, 1, 0};
 
+/// Shift+0 lists the keys. The first ten of a user's views take Ctrl, and the rest have none.
+std::string key_of(std::size_t number) {
+    if (number < 20) return fmt::format("{}{}", number > 10 ? "Shift+" : "", number % 10);
+    return number < 30 ? fmt::format("Ctrl+{}", (number + 1) % 10) : "";
+}
+
 Pose orbit_pose(const dvec3& direction) {
     constexpr double distance_m = 2.7 * moon_radius_m;
     return {true, {0, 0, 0}, glm::normalize(direction) * distance_m};
@@ -50,18 +56,22 @@ Tour plan_tour(const Site& site, const RoverPath& path) {
     const Pose ahead = facing(heading, 0);
     const Pose down_sun = level_toward(-morning_sun);
     const Pose up_sun = level_toward(sky_from_site(frame, evening.time).sun);
-    const Pose at_rock = toward(site.manifest().near_rock - path.front().position - eye);
+    const dvec3 to_rock = site.manifest().near_rock - path.front().position - eye;
+    const Pose at_rock =
+        facing(azimuth_deg(to_rock) + heading - path.front().heading_deg, elevation_deg(to_rock));
     const dvec3 sun = glm::normalize(sky_from_centre(morning.time).sun);
     const dvec3 side = glm::normalize(glm::cross(sun, dvec3(0, 0, 1)));
     const Pose full = orbit_pose(sun + side * std::tan(radians(0.5)));
 
     Tour tour;
-    const auto add = [&](const char* title, const Moment& moment, const Pose& pose, const Lighting& lighting,
-                         Mode mode = Mode::full) {
+    const auto add = [&](const std::string& title, const Moment& moment, const Pose& pose,
+                         const Lighting& lighting, Mode mode = Mode::full) {
         const std::size_t number = tour.views.size() + 1;
-        tour.views.push_back({fmt::format("T{:02}", number),
-                              fmt::format("{}{}", number > 10 ? "Shift+" : "", number % 10), title, moment,
-                              mode, lighting, &moment != &night_start && !pose.from_orbit, pose});
+        const bool driving = &moment != &night_start && !pose.from_orbit;
+        tour.views.push_back(
+            {fmt::format("T{:02}", number), key_of(number), title, moment, mode, lighting, driving, pose});
+        if (driving && std::ranges::count(tour.departures, moment.time - view_delay_s) == 0)
+            tour.departures.push_back(moment.time - view_delay_s);
     };
     add("Morning, with the Sun behind", morning, down_sun, daylight);
     add("Night, by the lamp", night, ahead, lamplit);
@@ -82,8 +92,10 @@ Tour plan_tour(const Site& site, const RoverPath& path) {
     add("Earthshine alone", night, ahead, earthlit);
     add("A rock close up, by the lamp", night_start, at_rock, {0.47, 1, 1, 1});
     add("Morning, without roughness", morning, down_sun, daylight, Mode::no_roughness);
-    for (const Moment& moment : {morning, noon, evening, night})
-        tour.departures.push_back(moment.time - view_delay_s);
+    for (const ViewConfig& view : config.views) {
+        add(view.title, times.named(view.time), facing(view.azimuth_deg, view.elevation_deg),
+            {view.exposure, 1, 1, view.lamp ? 1.0 : 0.0}, static_cast<Mode>(round_int(view.mode)));
+    }
     return tour;
 }
 

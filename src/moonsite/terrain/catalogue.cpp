@@ -2,6 +2,8 @@
 
 #include <fmt/compile.h>
 
+#include <charconv>
+
 #include "moonsite/core/error.h"
 #include "moonsite/core/text.h"
 #include "moonsite/terrain/laws.h"
@@ -92,8 +94,11 @@ std::vector<CatalogueRow> read_catalogue(const fs::path& path, FeatureKind kind)
             }
             return *value;
         };
+        std::uint64_t id = 0;
+        const std::string_view digits = fields.back().substr(std::min<std::size_t>(fields.back().size(), 1));
+        std::from_chars(digits.data(), digits.data() + digits.size(), id, 16);
         rows.push_back(
-            {{number(0), number(1)}, number(2), number(3), kind == FeatureKind::craters ? number(4) : 0});
+            {{number(0), number(1)}, number(2), number(3), kind == FeatureKind::craters ? number(4) : 0, id});
     }
     return rows;
 }

@@ -29,6 +29,7 @@ struct CatalogueRow {
     double diameter_m;
     double relief_m;  ///< A crater's fresh depth, or a rock's height.
     double wear;      ///< Of a crater.
+    std::uint64_t id;
 };
 
 /// Reads what `catalogue_header` and `catalogue_rows` wrote. Throws InputError, naming the line.

@@ -1,0 +1,86 @@
+#include "moonsite/config/settings.h"
+
+#include <fmt/ranges.h>
+
+#include "moonsite/core/error.h"
+#include "moonsite/core/files.h"
+#include "moonsite/core/text.h"
+
+namespace moonsite {
+
+YAML::Node parse_yaml(const std::string& text, const Origin& origin) {
+    try {
+        std::vector<YAML::Node> documents;
+        for (const YAML::Node& document : YAML::LoadAll(text)) {
+            if (!document.IsNull()) documents.push_back(document);
+        }
+        if (documents.size() > 1) origin.fail(documents[1], "a second YAML document starts here; keep one");
+        return documents.empty() ? YAML::Node() : documents[0];
+    } catch (const YAML::Exception& error) {
+        throw InputError("{}: not valid YAML: {}", origin.at(error.mark), error.msg);
+    }
+}
+
+Settings::Settings(std::vector<Parameter> parameters) : parameters_(std::move(parameters)) {
+    for (const Parameter& p : parameters_)
+        read_value(p, YAML::Load(std::string(p.default_yaml)), {"default"});
+}
+
+void Settings::apply(const YAML::Node& document, const Origin& origin) {
+    if (document.IsNull()) return;
+    if (!document.IsMap()) origin.fail(document, "expected lines of the form 'key: value'");
+    in_document_.clear();
+    for (const auto& entry : document) apply_entry("", entry.first, entry.second, origin);
+}
+
+void Settings::apply_file(const fs::path& file) {
+    const MappedFile contents(file);
+    if (contents.text().size() > 1 << 20) throw InputError("{} is over the limit of 1 MB", file.string());
+    const Origin origin{file.string(), true, file.parent_path()};
+    apply(parse_yaml(std::string(contents.text()), origin), origin);
+}
+
+void Settings::set(const std::string& key, const std::string& value, const std::string& option) {
+    in_document_.clear();
+    apply_entry("", YAML::Node(key), parse_yaml(value, {option}), {option});
+}
+
+// It descends only into known sections, so neither depth nor aliases can make it run long.
+void Settings::apply_entry(const std::string& section, const YAML::Node& name, const YAML::Node& value,
+                           const Origin& origin) {
+    const std::string key = section + lower_case(trimmed(name.Scalar()));
+    const auto parameter = std::ranges::find(parameters_, key, &Parameter::key);
+    if (parameter != parameters_.end()) {
+        if (!in_document_.insert(key).second) origin.fail(name, fmt::format("'{}' is set twice", key));
+        if (value.IsNull()) origin.fail(name, fmt::format("'{}' has no value", key));
+        read_value(*parameter, value, origin);
+        given_.insert(key);
+        return;
+    }
+    const std::vector<std::string> members = keys_under(key + ".");
+    if (members.empty())
+        origin.fail(name, fmt::format("unknown key '{}'; the nearest is '{}'", key, nearest_key(key)));
+    if (value.IsNull()) return;
+    if (!value.IsMap())
+        origin.fail(name, fmt::format("'{}' is a section; it holds {}", key, fmt::join(members, ", ")));
+    for (const auto& entry : value) apply_entry(key + ".", entry.first, entry.second, origin);
+}
+
+std::vector<std::string> Settings::keys_under(const std::string& prefix) const {
+    std::vector<std::string> keys;
+    for (const Parameter& p : parameters_) {
+        if (p.key.starts_with(prefix)) keys.emplace_back(p.key);
+    }
+    return keys;
+}
+
+std::string Settings::nearest_key(const std::string& key) const {
+    std::vector<std::string> candidates = keys_under("");
+    for (const Parameter& p : parameters_) {
+        if (p.key.ends_with("." + key) || p.key.starts_with(key + "_")) return std::string(p.key);
+        candidates.emplace_back(p.key.substr(0, p.key.find('.')));
+    }
+    return nearest_word(key, candidates);
+}
+
+}  // namespace moonsite

@@ -1,0 +1,37 @@
+// YAML into declared parameters, for any kind of settings file.
+#pragma once
+
+#include <set>
+
+#include "moonsite/config/values.h"
+
+namespace moonsite {
+
+/// Throws InputError, naming the line, unless the text is one document.
+YAML::Node parse_yaml(const std::string& text, const Origin& origin);
+
+class Settings {
+public:
+    /// Gives each parameter its default.
+    explicit Settings(std::vector<Parameter> parameters);
+
+    /// These throw InputError, naming the place, the value and what would be valid.
+    void apply(const YAML::Node& document, const Origin& origin);
+    void apply_file(const std::filesystem::path& file);
+    void set(const std::string& key, const std::string& value, const std::string& option);
+
+    /// Every key that has been applied.
+    std::set<std::string>& given() { return given_; }
+
+private:
+    void apply_entry(const std::string& section, const YAML::Node& name, const YAML::Node& value,
+                     const Origin& origin);
+    std::vector<std::string> keys_under(const std::string& prefix) const;
+    std::string nearest_key(const std::string& key) const;
+
+    std::vector<Parameter> parameters_;
+    std::set<std::string> given_;
+    std::set<std::string> in_document_;
+};
+
+}  // namespace moonsite
