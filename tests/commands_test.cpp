@@ -47,6 +47,10 @@ TEST_CASE_METHOD(WithSite, "Bad input exits 2, names the cause and changes nothi
     scratch.write("typo.yaml", "seed: 3\nrocks:\n  covr: 0.1\n");
     scratch.write("text.tif", "not a raster");
     scratch.write("mine/notes.txt", "mine");
+    const auto ramp = [](const dvec3& direction) { return 1e5 * direction.y; };
+    const fs::path cut =
+        save_raster(*draw_raster("+proj=eqc", {}, {300, 300}, {5, -5}, ramp), scratch / "cut.tif");
+    fs::resize_file(cut, fs::file_size(cut) - 2000);
     const auto before = contents_of(scratch.path());
     const std::vector<std::pair<std::string, std::string>> cases{
         {"gen-terrain --config typo.yaml",
@@ -55,6 +59,7 @@ TEST_CASE_METHOD(WithSite, "Bad input exits 2, names the cause and changes nothi
         {"gen-terrain --site -91,0", "from -90 to 90"},
         {"gen-terrain --set light.date=soon", "not a UTC time"},
         {"gen-terrain --dem text.tif", "cannot read the DEM text.tif"},
+        {"gen-terrain --dem cut.tif", "cut.tif is damaged or cut short"},
         {"gen-terrain --dem absent.tif", "no such file"},
         {"gen-terrain --out mine", "holds other files"},
         {"gen-terrain --out 'Q:\\sites'", "Windows path"},

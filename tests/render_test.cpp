@@ -54,7 +54,11 @@ TEST_CASE("Lit or shadowed agrees with the CPU ray caster at every distance") {
     stage.renderer.change_view({1280, 720}, Lens::with_field({1280, 720}, 80));
     for (const auto& [elevation, least] : {std::pair{12.0, 0.995}, std::pair{1.5, 0.99}}) {
         CAPTURE(kind, elevation);
-        const Shot shot = stage.shoot(stage.viewer.scene("T09", stage.sun_down_to(elevation)));
+        SceneState scene = stage.viewer.scene("T09");
+        const dvec3 low_sun = bearing(azimuth_deg(sky_from_site(stage.frame, scene.time).sun), elevation);
+        scene.models[0].lights[0].direction = scene.models[0].to_view() * low_sun;
+        Shot shot = stage.shoot(scene);
+        shot.sun = low_sun;
         std::map<int, ivec2> bands;  // agreeing and all, by powers of four in distance
         std::mutex mutex;
         const auto agreement = [&](const dvec3& sun, int spacing) {

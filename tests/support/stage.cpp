@@ -34,12 +34,6 @@ Shot Stage::shoot(const SceneState& scene) {
     return {scene, renderer.draw(scene), to_site, to_site * -scene.models.at(0).origin, sky.sun, sky.earth};
 }
 
-Instant Stage::sun_down_to(double elevation_deg) {
-    Instant time = viewer.scene("T01").time;
-    while (moonsite::elevation_deg(sky_from_site(frame, time).sun) > elevation_deg + 0.01) time -= 120;
-    return time;
-}
-
 std::optional<std::size_t> Stage::level_at(dvec2 map, double footprint_m) const {
     for (std::size_t i = 0; i < atlas.levels.size(); ++i) {
         const bool too_fine = i + 1 < atlas.levels.size() && atlas.levels[i + 1].texel_m < footprint_m;

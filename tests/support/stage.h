@@ -39,9 +39,6 @@ public:
     Shot shoot(const SceneState& scene);
     Shot shoot(const std::string& view) { return shoot(viewer.scene(view)); }
 
-    /// The first time from the view's own, going back, at which the Sun is that low.
-    Instant sun_down_to(double elevation_deg);
-
     std::optional<Truth> truth(const Shot& shot, int x, int y) const;
     bool sees(const Truth& truth, const dvec3& light) const;
 

@@ -26,7 +26,7 @@ Bytes chunk(std::string_view type, ByteView data) {
     Bytes bytes;
     bytes.reserve(data.size() + 12);
     append_big_endian(bytes, data.size());
-    for (const ByteView part : {bytes_of(type), data}) std::ranges::copy(part, std::back_inserter(bytes));
+    for (const ByteView part : {bytes_of(type), data}) bytes.insert(bytes.end(), part.begin(), part.end());
     append_big_endian(bytes, crc32_gzip_refl(0, bytes.data() + 4, bytes.size() - 4));
     return bytes;
 }

@@ -61,15 +61,14 @@ public:
             return skyline_->clearance_deg(sky.sun) < -1 && elevation_deg(sky.sun) < -3;
         };
         const auto earthlight = [&](const Sky& sky) {
-            return skyline_->clearance_deg(sky.earth) > 1
-                       ? earthshine(1, angle_between(sky.sun, -sky.earth), earth_radius_m)
-                       : 0;
+            const double clear = std::clamp((skyline_->clearance_deg(sky.earth) - 1) / 9, 0.0, 1.0);
+            return clear * earthshine(1, angle_between(sky.sun, -sky.earth), earth_radius_m);
         };
         const auto score = [&](const Sky& sky) {
             return (dark(sky) ? 1 + earthlight(sky) : 0) - 1e-3 * elevation_deg(sky.sun);
         };
         int step = best(steps_per_lunation, score);
-        if (!dark(at(step))) step = best(steps_per_year, score);
+        if (!dark(at(step)) || earthlight(at(step)) < 0.25) step = best(steps_per_year, score);
         if (!dark(at(step))) return {time_of(step), "The Sun never sinks far here"};
         return {time_of(step), earthlight(at(step)) > 0 ? "" : "The Earth is below the skyline"};
     }

@@ -38,7 +38,8 @@ Facets random_facets(Random& random) {
     float frequency = 0.6F;
     for (Facets::Buckle& buckle : facets.buckles) {
         const glm::vec3 along{heading(random.uniform()), random.uniform(-1.2, 1.2)};
-        buckle = {glm::normalize(along) * frequency, (random.bits() % 2 == 0 ? 0.05F : -0.05F) / frequency};
+        buckle = {glm::normalize(along) * frequency,
+                  (random.bits() % 2 == 0 ? 0.045F : -0.045F) * std::pow(frequency, -1.3F)};
         frequency *= 1.33F;
     }
     return facets;

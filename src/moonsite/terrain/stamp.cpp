@@ -96,12 +96,14 @@ HWY_INLINE V rock_height(D d, const Facets& facets, V u, V v) {
             hn::Min(height, hn::MulAdd(u, all(d, plane.y), hn::MulAdd(v, all(d, plane.z), all(d, plane.x))));
     }
     // Each wave is 0 at the centre, and bends the next, which hides their straight lines.
+    V phase = all(d, 0.25);
     for (const auto& [wave, amplitude] : facets.buckles) {
-        const V cycles = hn::MulAdd(
-            u, all(d, wave.x),
-            hn::MulAdd(v, all(d, wave.y), hn::MulAdd(height, all(d, wave.z), all(d, 0.25F - wave.z))));
-        height =
-            hn::MulAdd(hn::Abs(cycles - hn::Round(cycles)) - all(d, 0.25), all(d, 4 * amplitude), height);
+        const V cycles =
+            hn::MulAdd(u, all(d, wave.x),
+                       hn::MulAdd(v, all(d, wave.y), hn::MulAdd(height - all(d, 1), all(d, wave.z), phase)));
+        const V zigzag = hn::Abs(cycles - hn::Round(cycles)) - all(d, 0.25);
+        height = hn::MulAdd(zigzag, all(d, 4 * amplitude), height);
+        phase = hn::MulAdd(zigzag, all(d, 0.8), phase * all(d, 0.8) + all(d, 0.05));
     }
     const V within_reach = all(d, 0.99 * square(RockShape::reach * RockShape::least_aspect)) - u * u - v * v;
     return hn::Min(height, all(d, 2) * within_reach);
