@@ -20,7 +20,7 @@ GDALDatasetUniquePtr in_memory(ivec2 size, GDALDataType type, std::array<double,
 
 void transfer(GDALDataset& dataset, GDALRWFlag direction, Raster<double>& values) {
     const Window& w = values.window();
-    const auto row_bytes = static_cast<GSpacing>(values.stride() * sizeof(double));
+    const GSpacing row_bytes = values.stride() * GSpacing{sizeof(double)};
     REQUIRE(dataset.GetRasterBand(1)->RasterIO(direction, 0, 0, w.width, w.height, &values.at(0, 0), w.width,
                                                w.height, GDT_Float64, 0, row_bytes, nullptr) == CE_None);
 }

@@ -24,7 +24,7 @@ void for_each_resolved(std::span<const Core> cores, std::span<const CatalogueRow
         for (const CatalogueRow& row : rows) {
             const double texels = row.diameter_m / grid.texel_m;
             const double ring_m = ring_radii * row.diameter_m / 2;
-            if (texels < 6 || texels > 96 || !inside.grown(-ring_m).contains(row.position)) continue;
+            if (texels < 9 || texels > 96 || !inside.grown(-ring_m).contains(row.position)) continue;
             double ring = 0;
             for (int i = 0; i < spokes; ++i)
                 ring += height(row.position + ring_m * dvec2(bearing(360.0 * i / spokes, 0))) / spokes;

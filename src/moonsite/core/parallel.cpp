@@ -4,26 +4,16 @@
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
-#include <tbb/task_group.h>
-
 #include <algorithm>
-#include <atomic>
 
 namespace moonsite {
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
-    std::atomic<std::size_t> next = 0;
-    const auto workers = std::min(count, static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()));
-    const auto work = [&](std::size_t) {
-        for (std::size_t i = next++; i < count && !tbb::is_current_task_group_canceling(); i = next++)
-            body(i);
-    };
-    tbb::parallel_for(std::size_t{0}, workers, work, tbb::simple_partitioner());
+    tbb::parallel_for(std::size_t{0}, count, body, tbb::simple_partitioner());
 }
 
 void in_parallel(const std::vector<std::function<void()>>& jobs) {
-    tbb::parallel_for(
-        std::size_t{0}, jobs.size(), [&](std::size_t i) { jobs[i](); }, tbb::simple_partitioner());
+    parallel_for(jobs.size(), [&](std::size_t i) { jobs[i](); });
 }
 
 void parallel_stream(std::size_t count, const std::function<Bytes(std::size_t)>& make,

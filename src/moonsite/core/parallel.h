@@ -7,8 +7,9 @@
 
 namespace moonsite {
 
-/// Runs `body(0)` to `body(count - 1)` on all threads, starting them in order so that neighbours share
-/// caches. If a body throws, no more are started and the exception is thrown here.
+/// Runs `body(0)` to `body(count - 1)` on all threads. Each takes a run of neighbours, far from the others'
+/// runs, so they seldom wait for the same block of terrain. If a body throws, no more are started and it is
+/// thrown here.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
 
 template <class Items, class Body>

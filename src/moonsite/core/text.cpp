@@ -53,9 +53,8 @@ std::optional<double> parse_number(std::string_view text) {
     text = trimmed(text);
     if (text.starts_with('+')) text.remove_prefix(1);
     double value = 0;
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, value);
-    if (error != std::errc() || stop != end || !std::isfinite(value)) return std::nullopt;
+    const auto [stop, error] = std::from_chars(text.begin(), text.end(), value);
+    if (error != std::errc() || stop != text.end() || !std::isfinite(value)) return std::nullopt;
     return value;
 }
 

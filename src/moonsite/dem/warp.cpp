@@ -35,7 +35,9 @@ std::vector<Patch> project_patches(const Georeference& georeference, const Targe
     const double near =
         georeference.wraps() ? georeference.pixels_of(std::array{centre}, middle)[0].x : middle;
     std::vector<Patch> patches;
-    for (const Window& w : window.split(32)) {
+    for (std::vector<Window> pending = window.split(64); !pending.empty();) {
+        const Window w = pending.back();
+        pending.pop_back();
         const std::array<ivec2, 7> probes{{{0, 0},
                                            {w.width, 0},
                                            {0, w.height},
@@ -53,6 +55,11 @@ std::vector<Patch> project_patches(const Georeference& georeference, const Targe
                                            patch.corners[i]) < tolerance_px;
         }
         if (close) continue;
+        if (const int side = std::max(w.width, w.height); side > 8) {
+            patches.pop_back();
+            std::ranges::copy(w.split((side + 1) / 2), std::back_inserter(pending));
+            continue;
+        }
         directions.clear();
         for_each_texel(w, [&](int x, int y) { directions.push_back(target.direction(x, y)); });
         patch.each = georeference.pixels_of(directions, near);

@@ -15,7 +15,7 @@ void check_window(const Bounds& window) {
 
 Region region_of(const Bounds& window, double resolution_m) {
     check_window(window);
-    if (!(resolution_m >= 0.001 && resolution_m <= 32768))
+    if (resolution_m < 0.001 || resolution_m > 32768)
         throw InputError("--resolution must be from 0.001 to 32768 m, not {}", resolution_m);
 
     // Rounding the phase discards the noise of decimal corners, which differs from one window to the next.

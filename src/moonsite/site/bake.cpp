@@ -40,6 +40,9 @@ std::vector<Window> level_chunks(const Level& level) {
         for_each_tile(level, chunk, [&](int, int) { any = true; });
         return !any;
     });
+    // Sweeping along the longer side keeps the blocks that neighbours share in the cache.
+    if (level.texels.width > level.texels.height)
+        std::ranges::sort(chunks, {}, [](const Window& w) { return std::pair(w.x, w.y); });
     return chunks;
 }
 

@@ -104,7 +104,8 @@ Glb::Glb(const Mesh& mesh, const std::vector<Pieces>& pngs) {
     append("JSON");
     append(text);
     append_size(binary_size);
-    append({"BIN", 4});
+    append("BIN");
+    header_.push_back(0);
     pieces_ = document.binary;
     pieces_.insert(pieces_.begin(), header_);
 }

@@ -35,7 +35,7 @@ template <class Draw>
 HWY_INLINE void sweep(const Window& window, const Footprint& footprint, Draw draw) {
     const Window box = footprint.texels().clipped(window);
     if (box.empty()) return;
-    if (box.width <= 8) {
+    if (box.width <= 8) {  // NOLINT(bugprone-branch-clone): they differ where vectors have 16 lanes
         sweep(hn::CappedTag<float, 8>(), box, footprint, draw);
     } else {
         sweep(hn::CappedTag<float, max_lanes>(), box, footprint, draw);

@@ -20,8 +20,8 @@ std::vector<StoredDem> open_dems(const Config& config) {
                 facts.name, facts.site.latitude_deg, facts.site.longitude_deg);
         }
     }
-    std::ranges::stable_sort(dems, std::greater(), [](const StoredDem& dem) {
-        return std::pair(dem.facts().resolution_m, dem.facts().pixel_m);
+    std::ranges::sort(dems, std::greater(), [](const StoredDem& dem) {
+        return std::tie(dem.facts().resolution_m, dem.facts().pixel_m, dem.facts().hash);
     });
     return dems;
 }
