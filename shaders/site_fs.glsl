@@ -34,6 +34,18 @@ vec3 levelColour(int level) {
     return 0.25 + 1.25 * (level % 6 < 3 ? colour : 1.0 - colour.gbr);
 }
 
+// Fades to the next level's colour toward the level's edge, and toward the distance at which it is dropped.
+vec3 levelTint(Hit hit, Level level, float footprint) {
+    if (hit.level == LEVEL_COUNT - 1) return levelColour(hit.level);
+    float own = 1.0 - smoothstep(0.8, 1.0, footprint / LEVEL_LATTICE[hit.level + 1].z);
+    vec2 inTile = vec2(hit.cell & TILE_MASK) + hit.within - 32.0;
+    for (int axis = 0; axis < 2; ++axis) {
+        ivec2 outward = ivec2(sign(inTile)) * ivec2(1 - axis, axis);
+        if (!tileOf(level, hit.cell + (outward << TILE_BITS)).present) own *= 1.0 - smoothstep(0.0, 31.0, abs(inTile[axis]));
+    }
+    return mix(levelColour(hit.level + 1), levelColour(hit.level), own);
+}
+
 Fragment getFragment() {
     Ray ray = Ray(eye, normalize(sight));
     float pixelAngle = length(vec2(length(dFdx(ray.direction)), length(dFdy(ray.direction)))) / sqrt(2.0);
@@ -80,7 +92,7 @@ Fragment getFragment() {
     if (!landed) discard;
 
     vec3 tint = SOIL_COLOUR * mix(1.0, ROCK_ALBEDO_RATIO, ground.rock);
-    if (liveMode() == MODE_LEVELS) tint *= levelColour(hit.level);
+    if (liveMode() == MODE_LEVELS) tint *= levelTint(hit, level, footprint);
     if (liveMode() == MODE_ROCKS) tint *= mix(vec3(1.0), vec3(2.0, 0.1, 0.1), ground.rock);
     return fragmentAt(fromEye, normal, inMode(radiance * tint, fromEye, sunVisibility));
 }

@@ -99,6 +99,7 @@ TEST_CASE("Poses saved by a spreadsheet read as clean ones") {
     CHECK(rows[0].number("y_m", -9, 9) == 1.5);
     CHECK(rows[0].number("x_m", -9, 9) == -2);
     CHECK(mentions(refusal([&] { rows_of("x_m,y_m\n1,5,2,5\n"); }), "poses.csv:2: 4 cells under 2 columns"));
+    CHECK(rows_of("x_m,Remarks\n#DIV/0!,a\n1,b\n").size() == 2);
     CHECK(mentions(refusal([&] { rows_of("x_m,z_m\n1,5\n"); }), "the nearest is"));
 }
 

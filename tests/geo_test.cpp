@@ -42,8 +42,9 @@ TEST_CASE("The Sun during the Apollo 11 moonwalk is where JPL Horizons has it") 
 }
 
 TEST_CASE("The usual spellings of a time agree") {
-    for (const char* text : {"2026-10-17T12:00:16", "2026-10-17t12:00:16.000Z", " 2026/10/17 12:00:16 UTC",
-                             "2026 OCT 17 12:00:16", "2026-10-17T14:00:16+02:00"}) {
+    for (const char* text :
+         {"2026-10-17T12:00:16", "2026-10-17t12:00:16.000Z", " 2026/10/17 12:00:16 UTC",
+          "2026 OCT 17 12:00:16", "17 October 2026 12:00:16", "2026-10-17T14:00:16+02:00"}) {
         CHECK(parse_utc(text) == Approx(845510485.184).epsilon(0).margin(1e-3));
     }
     CHECK(format_utc(parse_utc("2016-12-31T23:59:60")) == "2016-12-31T23:59:60");

@@ -17,7 +17,9 @@ YAML::Node parse_yaml(const std::string& text, const Origin& origin) {
         if (documents.size() > 1) origin.fail(documents[1], "a second YAML document starts here; keep one");
         return documents.empty() ? YAML::Node() : documents[0];
     } catch (const YAML::Exception& error) {
-        throw InputError("{}: not valid YAML: {}", origin.at(error.mark), error.msg);
+        const bool tabs = text.find("\n\t") != std::string::npos;
+        throw InputError("{}: not valid YAML: {}", origin.at(error.mark),
+                         tabs ? "indent with spaces, not tabs" : error.msg);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "moonsite/core/table.h"
 
 #include <algorithm>
+#include <array>
 
 #include "moonsite/core/error.h"
 #include "moonsite/core/text.h"
@@ -23,6 +24,13 @@ std::vector<std::string> cells_of(std::string_view line, char separator) {
     for (std::string& cell : cells) cell = trimmed(cell);
     while (!cells.empty() && cells.back().empty()) cells.pop_back();
     return cells;
+}
+
+/// Any other unknown column may be a misspelt optional one, and ignoring that would give a wrong result.
+bool is_for_people(std::string_view column) {
+    const auto begins = [&](std::string_view word) { return column.starts_with(word); };
+    return std::ranges::any_of(std::array{"note", "remark", "comment", "name", "label", "id", "frame"},
+                               begins);
 }
 
 }  // namespace
@@ -59,7 +67,7 @@ std::vector<TableRow> read_table_rows(const fs::path& file, const std::vector<st
             for (std::string& name : header) std::ranges::replace(name, ' ', '_');
             if (std::ranges::count(header, columns[0]) == 0) header.clear();
             for (const std::string& name : header) {
-                if (std::ranges::count(columns, name) == 0)
+                if (std::ranges::count(columns, name) == 0 && !is_for_people(name))
                     throw InputError("{}: unknown column '{}'; the nearest is '{}'", place, name,
                                      nearest_word(name, columns));
                 if (std::ranges::count(header, name) > 1)
@@ -68,7 +76,7 @@ std::vector<TableRow> read_table_rows(const fs::path& file, const std::vector<st
             continue;
         }
         const std::vector<std::string> cells = cells_of(line, separator);
-        if (cells.empty() || cells[0].starts_with('#')) continue;
+        if (cells.empty() || cells[0].starts_with("# ")) continue;
         if (cells.size() > header.size())
             throw InputError("{}: {} cells under {} columns", place, cells.size(), header.size());
         std::map<std::string, std::string> named;

@@ -29,7 +29,7 @@ private:
 
 /// The rows below the header, which is the first line to name `columns[0]`, in any letter case. Cells are
 /// parted by commas, semicolons or tabs; with the last two, a decimal comma will do. Throws InputError for a
-/// column that is not in `columns`.
+/// column that is neither in `columns` nor one of notes or names.
 std::vector<TableRow> read_table_rows(const fs::path& file, const std::vector<std::string>& columns);
 
 }  // namespace moonsite

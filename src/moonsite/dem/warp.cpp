@@ -13,8 +13,8 @@ void include(Bounds& box, dvec2 point) {
     if (std::isfinite(point.x + point.y)) box = {glm::min(box.min, point), glm::max(box.max, point)};
 }
 
-/// Where the texels of a small square fall in the raster: bilinear between its corners, or one by one if that
-/// is not close enough, as across a seam or at a pole.
+/// Where the texels of a square fall in the raster: bilinear between its corners, or one by one if even a
+/// small square is too distorted for that, as across a seam or at a pole.
 struct Patch {
     Window texels;
     std::vector<dvec2> corners{};

@@ -29,7 +29,10 @@ Instant parse_utc(std::string_view text) {
     static const std::regex form(R"((\d{4})[-/. ](\d\d?|[a-z]{3,9})[-/. ](\d\d?))"
                                  R"((?:(?:t| +)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?)"
                                  R"((?: *([-+])(\d\d):?(\d\d)?)?)? *(?:z|utc|gmt)?)");
-    const std::string lower = lower_case(trimmed(text));
+    // With the month by name, the day may come first without doubt.
+    static const std::regex day_first(R"(^(\d\d?)[- ]([a-z]{3,9})[- ](\d{4}))");
+    const std::string lower =
+        std::regex_replace(lower_case(trimmed(text).substr(0, 65)), day_first, "$3-$2-$1");
     std::smatch parts;
     if (lower.size() > 64 || !std::regex_match(lower, parts, form)) {
         throw InputError("'{}' is not a UTC time; write the year first, as in 2026-10-17T12:00:16", text);
