@@ -37,6 +37,9 @@ const CLI::Validator& native_path() {
     static const CLI::Validator validator(
         [](std::string& path) -> std::string {
             if (path.empty()) return "the path is empty";
+            // The shell leaves a tilde alone after an equals sign.
+            if (const char* home = std::getenv("HOME"); home != nullptr && path.starts_with("~/"))
+                path.replace(0, 1, home);
             if (path.starts_with("\\\\")) return path + " is a Windows network path; give a Linux path";
             if (path.size() < 3 || std::isalpha(static_cast<unsigned char>(path[0])) == 0 || path[1] != ':')
                 return "";

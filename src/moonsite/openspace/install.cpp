@@ -44,10 +44,7 @@ std::string keep_edited(const fs::path& file) {
 }  // namespace
 
 fs::path user_folder(const std::string& given) {
-    const char* variable = std::getenv("OPENSPACE_USER");
-    fs::path folder = given;
-    if (folder.empty())
-        folder = variable != nullptr && *variable != '\0' ? variable : "output/openspace_user";
+    const fs::path folder = given.empty() ? "output/openspace_user" : given;
     if (fs::exists(folder) && !fs::is_directory(folder))
         throw InputError("{} is a file, not an OpenSpace user folder", folder.string());
     return fs::exists(folder / "openspace.cfg") ? folder / "user" : folder;

@@ -6,7 +6,7 @@
 
 namespace moonsite {
 
-/// `given`, else $OPENSPACE_USER, else output/openspace_user. OpenSpace's own folder stands for its `user`.
+/// `given`, or else output/openspace_user. OpenSpace's own folder stands for its `user`.
 fs::path user_folder(const std::string& given);
 
 /// Replaces an earlier bundle of the same name. A file that the user edited is kept under another name.
