@@ -83,23 +83,26 @@ struct Ground {
     float rock;
 };
 
+// The slope at a texel along one axis, from the texel after it within the cell and the one before it outside. Where the
+// level ends there is no one before.
+float slopeAt(Level level, ivec2 before, float here, float after) {
+    Tile tile = tileOf(level, before);
+    return tile.present ? (after - texelOf(tile, before).x) / 2.0 : after - here;
+}
+
 // Central differences at the cell's four corners, interpolated, so that shading does not show the facets.
 Ground groundAt(Level level, ivec2 cell, vec2 within) {
-    vec4 weights = vec4(0.0, 1.0 - within.x, within.x, 0.0);
-    vec4 slopes = vec4(-weights.y, -weights.z, weights.y, weights.z) / 2.0;
-    vec4 rowWeights = vec4(0.0, 1.0 - within.y, within.y, 0.0);
-    vec4 rowSlopes = vec4(-rowWeights.y, -rowWeights.z, rowWeights.y, rowWeights.z) / 2.0;
-    float datum = texelOf(tileOf(level, cell), cell).x;
+    vec2 corners[4];
+    for (int i = 0; i < 4; ++i) corners[i] = texelOf(tileOf(level, cell + ivec2(i & 1, i >> 1)), cell + ivec2(i & 1, i >> 1));
     Ground ground = Ground(vec2(0.0), 0.0);
-    for (int y = 0; y < 4; ++y) {
-        for (int x = 0; x < 4; ++x) {
-            if ((x == 0 || x == 3) && (y == 0 || y == 3)) continue;
-            ivec2 texel = cell + ivec2(x, y) - 1;
-            Tile tile = tileOf(level, texel);
-            vec2 value = tile.present ? texelOf(tile, texel) - vec2(datum, 0.0) : vec2(0.0);
-            ground.gradient += value.x * vec2(slopes[x] * rowWeights[y], weights[x] * rowSlopes[y]);
-            ground.rock += value.y * weights[x] * rowWeights[y];
-        }
+    for (int i = 0; i < 4; ++i) {
+        ivec2 corner = ivec2(i & 1, i >> 1);
+        ivec2 outward = 2 * corner - 1;
+        vec2 inwardSlopes = vec2(slopeAt(level, cell + corner + ivec2(outward.x, 0), corners[i].x, corners[i ^ 1].x),
+                                 slopeAt(level, cell + corner + ivec2(0, outward.y), corners[i].x, corners[i ^ 2].x));
+        vec2 nearness = 1.0 - abs(within - vec2(corner));
+        ground.gradient -= nearness.x * nearness.y * inwardSlopes * vec2(outward);
+        ground.rock += nearness.x * nearness.y * corners[i].y;
     }
     return ground;
 }
