@@ -78,6 +78,17 @@ bool cornersOf(Level level, Tile tile, ivec2 cell, out vec4 heights) {
     return east.present && north.present && across.present;
 }
 
+// Of the soil, relative to its Hapke set's. An entry holds the corners of a square of 4 x 4 cells.
+float albedoAt(Level level, ivec2 cell, vec2 within) {
+    if (TABLE_ALBEDO < 0) return 1.0;
+    ivec2 slot = tileOf(level, cell).slot;
+    ivec2 square = (cell & TILE_MASK) >> 2;
+    vec4 codes = vec4(tableBytes(TABLE_ALBEDO + ((slot.y * ATLAS_SLOTS_ACROSS + slot.x) * 16 + square.y) * 16 + square.x));
+    vec2 fraction = (vec2(cell & 3) + within) / 4.0;
+    vec2 rows = mix(codes.xz, codes.yw, fraction.x);
+    return mix(rows.x, rows.y, fraction.y) / ALBEDO_CODE_OF_ONE;
+}
+
 struct Ground {
     vec2 gradient;
     float rock;

@@ -63,8 +63,11 @@ bool isNoticeable(Light light) {
     return light.irradiance * liveGain() > 1e-3;
 }
 
-Hapke soilInMode(int mode, float tanTheta) {
-    Hapke soil = Hapke(SOIL_LEGENDRE, SOIL_W, SOIL_B, SOIL_C, SOIL_BS0, SOIL_HS, SOIL_BC0, SOIL_HC, tanTheta, SOIL_K);
+// `rock` is 1 on a rock, whose opposition surge is weaker.
+Hapke soilInMode(float tanTheta, float rock) {
+    int mode = liveMode();
+    float surge = mix(1.0, ROCK_SURGE_RATIO, rock);
+    Hapke soil = Hapke(SOIL_LEGENDRE, SOIL_W, SOIL_B, SOIL_C, surge * SOIL_BS0, SOIL_HS, surge * SOIL_BC0, SOIL_HC, tanTheta, SOIL_K);
     if (mode == MODE_NO_OPPOSITION || mode == MODE_BACKSCATTER_ONLY) soil.bs0 = 0.0;
     if (mode == MODE_NO_OPPOSITION || mode == MODE_SHADOW_HIDING_ONLY) soil.bc0 = 0.0;
     if (mode == MODE_NO_ROUGHNESS) soil.tanTheta = 0.0;
@@ -78,9 +81,9 @@ vec3 facingEye(vec3 normal, vec3 view) {
 }
 
 // What one unshadowed light sends to the eye, with the gain applied.
-float reflected(Light light, vec3 normal, vec3 view, float tanTheta) {
+float reflected(Light light, Hapke soil, vec3 normal, vec3 view) {
     float lambert = SOIL_NORMAL_ALBEDO * max(dot(normal, light.direction), 0.0);
-    float hapke = radianceFactor(soilInMode(liveMode(), tanTheta), normal, light.direction, view);
+    float hapke = radianceFactor(soil, normal, light.direction, view);
     return liveGain() * light.irradiance * (liveMode() == MODE_LAMBERT ? lambert : hapke);
 }
 

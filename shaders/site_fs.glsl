@@ -64,7 +64,7 @@ Fragment getFragment() {
     vec3 point = eye + fromEye;
     float relief = reliefShown(point, pixelAngle * hit.distance);
     vec3 normal = facingEye(normalOf(point, relief * ground.gradient), -ray.direction);
-    float roughness = LEVEL_TAN_THETA[hit.level];
+    Hapke soil = soilInMode(LEVEL_TAN_THETA[hit.level], ground.rock);
 
     // Shadow rays start a hundredth of a texel up, clear of rounding and of the creases between cells.
     vec3 start = point + normalize(fromMoonCentre(point)) * (hit.depth + 0.01 * level.texel);
@@ -78,20 +78,21 @@ Fragment getFragment() {
     for (lights = landed ? lights : 0; lights != 0; lights &= lights - 1) {
         bool isSun = (lights & 1) != 0;
         Light light = isSun ? sunLight(point) : earthLight();
-        float unshadowed = reflected(light, normal, -ray.direction, roughness);
+        float unshadowed = reflected(light, soil, normal, -ray.direction);
         float visible = 0.0;
         if (unshadowed > 0.0) visible = mix(1.0, visibleFraction(light, start, hit.level, footprint), relief);
         if (isSun) sunVisibility = visible;
         radiance += unshadowed * visible + bounced(light, point, viewFactor);
     }
     if (landed && liveLamp() > 0.0) {
-        float lamplight = reflected(lampLight(fromEye), normal, -ray.direction, roughness);
+        float lamplight = reflected(lampLight(fromEye), soil, normal, -ray.direction);
         if (lampCastsShadows()) lamplight *= lampVisibility(start, hit.level, footprint);
         radiance += lamplight;
     }
     if (!landed) discard;
 
     vec3 tint = SOIL_COLOUR * mix(1.0, ROCK_ALBEDO_RATIO, ground.rock);
+    tint *= mix(1.0, albedoAt(level, hit.cell, hit.within), relief);
     if (liveMode() == MODE_LEVELS) tint *= levelTint(hit, level, footprint);
     if (liveMode() == MODE_ROCKS) tint *= mix(vec3(1.0), vec3(2.0, 0.1, 0.1), ground.rock);
     return fragmentAt(fromEye, normal, inMode(radiance * tint, fromEye, sunVisibility));

@@ -33,8 +33,11 @@ TEST_CASE("The checks pass a sound site and catch each disguised fault") {
     const std::string preset = GENERATE("mare", "ct18b1");
     const Config nominal = load_config({.preset = preset, .seed = "77"});
     const fs::path sound = make_site({.preset = preset, .seed = "77"}, scratch / "sound");
+    const std::set<std::string> skipped =
+        preset == "mare" ? std::set<std::string>{"D01", "L03"}
+                         : std::set<std::string>{"D01", "L03", "L04", "L07", "L08", "L09"};
     for (const Check& check : check_site(Site(sound)).checks)
-        CHECK(check.id + " " + check.status() == check.id + (check.id == "D01" ? " skip" : " pass"));
+        CHECK(check.id + " " + check.status() == check.id + (skipped.contains(check.id) ? " skip" : " pass"));
 
     const auto caught = [&](const std::string& key, double value, const std::set<std::string>& by,
                             const std::vector<std::string>& files = {"site.yaml"}) {
@@ -66,7 +69,7 @@ TEST_CASE("The counts alone catch a generator that makes 20 % too many") {
         CHECK(check_counts(kind, nominal, Terrain(nominal), {}, {}).check.status() == "pass");
         CHECK(check_counts(kind, nominal, Terrain(faulty), {}, {}).check.status() == "fail");
     }
-    CHECK(check_rock_law(nominal.rocks, Rocks(faulty)).failed());
+    CHECK(check_rock_law(nominal.rocks, Terrain(faulty).rocks()).failed());
 }
 
 TEST_CASE("A15 fails on a tile whose steps are too tall") {

@@ -94,9 +94,9 @@ TEST_CASE("C01, C02, C08: pixels lit by lamp, Sun and Earth have the CPU's brigh
                 return share_passing(lamplit.picture, spacing, [&](int x, int y) -> std::optional<bool> {
                     const auto truth =
                         lamplit.picture.is_ground(x, y) ? stage.truth(lamplit, x, y) : std::nullopt;
-                    return truth ? std::optional(within(
-                                       lamplit.green(x, y),
-                                       by_lamp(stage.soil(truth->level), lamplit, *truth, offset_m), 0.03))
+                    return truth ? std::optional(within(lamplit.green(x, y),
+                                                        by_lamp(truth->material, lamplit, *truth, offset_m),
+                                                        0.03))
                                  : std::nullopt;
                 });
             };
@@ -136,7 +136,7 @@ TEST_CASE("C01, C02, C08: pixels lit by lamp, Sun and Earth have the CPU's brigh
                           return shot.green(x, y) > 0 &&
                                  within(shot.green(x, y),
                                         irradiance * truth->albedo *
-                                            radiance_factor(stage.soil(truth->level), truth->normal, light,
+                                            radiance_factor(truth->material, truth->normal, light,
                                                             -shot.ray(x, y)),
                                         0.03);
                       }) >= 0.998);
@@ -194,11 +194,10 @@ TEST_CASE("A16, C04, C05, C11: heights, lamp phase and skyline are where the CPU
         CHECK(share_passing(with.picture, 8, [&](int x, int y) -> std::optional<bool> {
                   const auto truth = with.green(x, y) > 0 ? stage.truth(with, x, y) : std::nullopt;
                   if (!truth) return std::nullopt;
-                  Hapke plain = stage.soil(truth->level);
+                  Hapke plain = truth->material;
                   plain.bs0 = plain.bc0 = 0;
-                  return within(
-                      with.green(x, y) / without.green(x, y),
-                      by_lamp(stage.soil(truth->level), with, *truth) / by_lamp(plain, with, *truth), 0.02);
+                  return within(with.green(x, y) / without.green(x, y),
+                                by_lamp(truth->material, with, *truth) / by_lamp(plain, with, *truth), 0.02);
               }) > 0.998);
     });
 }

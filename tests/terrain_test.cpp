@@ -47,7 +47,7 @@ TEST_CASE("The vector generator equals pcg-cpp") {
 }
 
 TEST_CASE("Overlapping windows agree bit for bit, in any order and far from the site") {
-    const Config config = load_config({.preset = GENERATE("mare", "ct18b1")});
+    const Config config = load_config({.preset = GENERATE("mare", "south_pole", "ct18b1")});
     const Terrain first(config);
     const Terrain second(config);
     Random random(Key(1, Layer::relief));
@@ -57,13 +57,16 @@ TEST_CASE("Overlapping windows agree bit for bit, in any order and far from the 
             const int corner = round_int(distance_m / grid.texel_m);
             const Window inner{corner + round_int(random.uniform(0, 90)),
                                corner + round_int(random.uniform(0, 90)), 37, 201};
-            const Channels channels{.ground = true, .rock_id = true};
+            const Channels channels{.ground = true, .rock_id = true, .albedo = true};
             const Sample small = first.sample(grid, inner, channels);
             const Sample large = second.sample(grid, {corner - 3, corner - 150, 300, 450}, channels);
             CHECK(largest_difference(small, large) == 0);
             int other_ids = 0;
             for_each_texel(inner, [&](int x, int y) {
-                other_ids += small.rock_id.at(x, y) == large.rock_id.at(x, y) ? 0 : 1;
+                other_ids += small.rock_id.at(x, y) == large.rock_id.at(x, y) &&
+                                     small.albedo.at(x, y) == large.albedo.at(x, y)
+                                 ? 0
+                                 : 1;
             });
             CHECK(other_ids == 0);
         }
@@ -134,7 +137,7 @@ TEST_CASE("The laws give their published values") {
     CHECK(expected_per_m2(reference, FeatureKind::rocks, 0.1) == Approx(0.336799).epsilon(0).margin(1e-6));
     const Relief relief(reference);
     const auto median_slope_deg = [&](double lag_m) {
-        return degrees(std::atan(0.67449 * kernel_rms_m(relief, -6, lag_m) / lag_m));
+        return degrees(std::atan(0.67449 * relief.rms_difference_m(lag_m, -6) / lag_m));
     };
     CHECK(median_slope_deg(1) == Approx(3.6).epsilon(0.01));
     CHECK(median_slope_deg(750) == Approx(0.736).epsilon(0.03));
@@ -173,7 +176,8 @@ TEST_CASE("A rock's id and albedo mark exactly its texels") {
         const std::uint64_t id = sample.rock_id.at(x, y);
         const bool near = id == 0 || glm::distance(rocks.at(id).position, grid.centre(x, y)) <
                                          0.9 * rocks.at(id).diameter_m;
-        const double albedo = id == 0 ? 1 : terrain.config().rocks.albedo_ratio;
+        const float albedo = sample.soil_albedo.at(x, y) *
+                             static_cast<float>(id == 0 ? 1 : terrain.config().rocks.albedo_ratio);
         wrong += near && (id != 0) == (sample.rock_height.at(x, y) > 0) && sample.albedo.at(x, y) == albedo
                      ? 0
                      : 1;

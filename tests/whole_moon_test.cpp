@@ -114,7 +114,7 @@ TEST_CASE("The whole disk's phase curve follows ROLO's") {
 TEST_CASE("C07: the drawn globe has the CPU's brightness, no limb darkening, and the Earth's shadow") {
     const std::string kind = GENERATE("ct18b1", "mare", "nac");
     if (kind == "nac" && std::getenv("MOONSITE_TEST_DATA") == nullptr) return;
-    Stage stage(kind);
+    Stage stage(kind, {"globe.mapped=false", "levels.quality=0.25"});
     const LightConfig& light = stage.site.config().light;
     for (const double scale : {1, 26, 14000}) {
         CAPTURE(kind, scale);

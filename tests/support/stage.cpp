@@ -5,6 +5,7 @@
 #include "moonsite/core/parallel.h"
 #include "moonsite/geo/sky.h"
 #include "moonsite/openspace/install.h"
+#include "moonsite/site/albedo_map.h"
 #include "moonsite/site/roughness.h"
 
 namespace moonsite::testing {
@@ -23,6 +24,7 @@ ConfigSources sources_for(const std::string& kind, const std::vector<std::string
 Stage::Stage(const std::string& kind, const std::vector<std::string>& settings)
     : site(make_site(sources_for(kind, settings), scratch / "site")),
       atlas(site.atlas()),
+      terrain(site.terrain()),
       frame(site.frame()),
       roughness(unresolved_roughness(atlas, hapke_set(site.config().light.hapke_set).theta_bar_deg)),
       installed(install(make_bundle(site, BundleNames("test"), false), scratch / "user")),
@@ -75,8 +77,25 @@ std::optional<Truth> Stage::truth(const Shot& shot, int x, int y) const {
     const double rock = bilinear(level.grid().index(map), [&](int i, int j) {
         return level.has_texel(i, j) && atlas.is_rock(level, i, j) ? 1.0 : 0.0;
     });
-    return Truth{beside({0, 0}), normal, index, std::lerp(1.0, site.config().rocks.albedo_ratio, rock),
-                 footprint_m(map)};
+    const RockConfig& rocks = site.config().rocks;
+    Hapke material = soil(index);
+    material.bs0 *= std::lerp(1.0, rocks.surge_ratio, rock);
+    material.bc0 *= std::lerp(1.0, rocks.surge_ratio, rock);
+    return Truth{beside({0, 0}), normal,
+                 index,          soil_albedo(index, map) * std::lerp(1.0, rocks.albedo_ratio, rock),
+                 material,       footprint_m(map)};
+}
+
+double Stage::soil_albedo(std::size_t level, dvec2 map) const {
+    const dvec2 index = albedo_grid(atlas.levels[level]).index(map);
+    const ivec2 tile = glm::floor(index / double{albedo_cells});
+    const std::scoped_lock lock(mutex_);
+    Raster<float>& albedo = albedo_tiles_[{static_cast<int>(level), tile.x, tile.y}];
+    if (albedo.empty())
+        albedo = level_albedo(terrain, atlas.levels, level,
+                              {tile.x * tile_side, tile.y * tile_side, tile_side, tile_side});
+    return bilinear(index, [&](int x, int y) { return std::round(albedo.at(x, y) * albedo_code_of_one); }) /
+           albedo_code_of_one;
 }
 
 bool Stage::sees(const Truth& truth, const dvec3& light) const {

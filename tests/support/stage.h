@@ -1,6 +1,8 @@
 // An installed site, a renderer, and the CPU's own account of what each pixel should show.
 #pragma once
 
+#include <mutex>
+
 #include "moonsite/photometry/hapke.h"
 #include "moonsite/render/viewer.h"
 #include "support/support.h"
@@ -28,6 +30,7 @@ struct Truth {
     dvec3 normal;
     std::size_t level;
     double albedo;
+    Hapke material;
     double footprint_m;
 };
 
@@ -48,6 +51,7 @@ public:
     Scratch scratch;
     Site site;
     Atlas atlas;
+    Terrain terrain;
     SiteFrame frame;
     std::vector<double> roughness;
     std::string installed;
@@ -57,7 +61,11 @@ public:
 private:
     /// The finest level at a position whose next is coarser than `footprint_m`.
     std::optional<std::size_t> level_at(dvec2 map, double footprint_m) const;
+    double soil_albedo(std::size_t level, dvec2 map) const;
     HeightField ground(const std::function<double(dvec2)>& footprint_m) const;
+
+    mutable std::mutex mutex_;
+    mutable std::map<std::array<int, 3>, Raster<float>> albedo_tiles_;
 };
 
 /// The share of a lattice of pixels, among those that `judge` does not leave out, that it passes.

@@ -30,7 +30,8 @@ int main(int argc, char** argv) {
     std::string out = default_site;
     int threads = 0;
     bool reference = false;
-    app.add_option("--preset", sources.preset, "mare (default) or ct18b1")->type_name("NAME");
+    app.add_option("--preset", sources.preset, "mare (default), highland, south_pole or ct18b1")
+        ->type_name("NAME");
     add_path(app, "--config", config_file, "A YAML file of settings");
     app.add_option("--set", sources.settings, "One setting; may be repeated")
         ->allow_extra_args(false)

@@ -33,7 +33,10 @@ std::vector<Window> core_windows(const Level& level, const std::vector<dvec2>& w
 
 std::vector<Core> cut_cores(const Terrain& terrain, const Atlas& atlas) {
     Config plain = terrain.config();
+    plain.craters.law = "power";
     plain.craters.equilibrium = 0;
+    plain.relief.creep = 0;
+    plain.features = {};
     const Terrain bare(plain);
 
     std::vector<Core> cores;

@@ -4,6 +4,7 @@
 
 #include "moonsite/checks/statistics.h"
 #include "moonsite/core/text.h"
+#include "moonsite/site/bake.h"
 #include "moonsite/site/catalogues.h"
 
 namespace moonsite {
@@ -21,6 +22,41 @@ const Level* level_listing(FeatureKind kind, const SizeClass& sizes, const Terra
     for (const Level& level : levels)
         widest = resolved_diameter_m(kind, level) <= sizes.low_m() ? &level : widest;
     return widest;
+}
+
+bool is_in_class(const SizeClass& sizes, std::uint64_t id, double diameter_m) {
+    return diameter_m >= sizes.low_m() && diameter_m < sizes.high_m() && !is_own(id) && !is_ejecta(id);
+}
+
+/// Those that formed in a level and are no longer there: buried, or cleared away.
+double count_lost(FeatureKind kind, const SizeClass& sizes, const Terrain& terrain, const Level& level) {
+    double lost = 0;
+    const auto discount = [&](const auto& feature) {
+        lost -=
+            is_in_class(sizes, feature.id, feature.diameter_m) && level.contains(feature.position) ? 1 : 0;
+    };
+    for (const Window& chunk : level_chunks(level)) {
+        const Bounds area = level.grid().bounds(chunk);
+        sizes.for_each(area, [&](const Disc& disc) { lost += level.contains(disc.position) ? 1 : 0; });
+        kind == FeatureKind::craters ? terrain.craters().for_each(area, sizes.low_m(), discount)
+                                     : terrain.rocks().for_each(area, sizes.low_m(), discount);
+    }
+    return lost;
+}
+
+/// Rocks from D to D + dD cover k q exp(-q D) dD of the ground, pi D^2 / 4 each. The midpoint rule, in log D.
+double integrated_count(const RockConfig& law, double diameter_m) {
+    if (law.law == "power") return law.per_m2_over_1m * std::pow(diameter_m, -law.exponent);
+    constexpr int slices = 20000;
+    const double width = std::log(1 + 30 / law.decay_per_m / diameter_m) / slices;
+    double integral = 0;
+    for (int i = 0; i < slices; ++i) {
+        const double d = diameter_m * std::exp((i + 0.5) * width);
+        integral +=
+            law.cover * law.decay_per_m * std::exp(-law.decay_per_m * d) / (pi * d * d / 4) * d * width;
+    }
+    if (diameter_m >= 0.1) return integral;
+    return std::max(integral, integrated_count(law, 0.1) * std::pow(0.1 / diameter_m, law.pebble_exponent));
 }
 
 }  // namespace
@@ -51,10 +87,10 @@ Counts check_counts(FeatureKind kind, const Config& nominal, const Terrain& gene
             const double area_m2 = static_cast<double>(std::ranges::count_if(level->tiles, &Tile::present)) *
                                    square(tile_side * level->texel_m);
             const auto count = std::ranges::count_if(catalogue, [&](const CatalogueRow& row) {
-                return row.diameter_m >= sizes.low_m() && row.diameter_m < sizes.high_m() &&
-                       level->contains(row.position);
+                return is_in_class(sizes, row.id, row.diameter_m) && level->contains(row.position);
             });
-            judge("catalogue", result.series[1], static_cast<double>(count), area_m2);
+            judge("catalogue", result.series[1],
+                  static_cast<double>(count) + count_lost(kind, sizes, generator, *level), area_m2);
             if (per_m2 * area_m2 >= decisive_count) continue;
         }
         const Bounds area =
@@ -67,16 +103,8 @@ Counts check_counts(FeatureKind kind, const Config& nominal, const Terrain& gene
 }
 
 Check check_rock_law(const RockConfig& nominal, const Rocks& generator) {
-    // Rocks from D to D + dD cover k q exp(-q D) dD of the ground, pi D^2 / 4 each. The midpoint rule, in log
-    // D.
-    constexpr int slices = 20000;
-    const double width = std::log(nominal.max_diameter_m / nominal.min_diameter_m) / slices;
-    double integral = 0;
-    for (int i = 0; i < slices; ++i) {
-        const double d = nominal.min_diameter_m * std::exp((i + 0.5) * width);
-        integral += nominal.cover * nominal.decay_per_m * std::exp(-nominal.decay_per_m * d) /
-                    (pi * d * d / 4) * d * width;
-    }
+    const double integral =
+        integrated_count(nominal, nominal.min_diameter_m) - integrated_count(nominal, nominal.max_diameter_m);
     double drawn = 0;
     for (const SizeClass& sizes : generator.classes()) drawn += sizes.per_m2();
     return {"A13",

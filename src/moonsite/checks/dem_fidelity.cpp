@@ -4,6 +4,12 @@ namespace moonsite {
 
 Check check_dems(const Terrain& terrain, const Atlas& atlas) {
     Check check{"D01", "The ground follows each DEM", {}, "the site has no DEM"};
+    if (!terrain.dems().empty() && !terrain.config().features.craters.empty()) {
+        // The user's craters are meant to change the DEM.
+        Config without = terrain.config();
+        without.features = {};
+        return check_dems(Terrain(without), {});
+    }
     std::uint8_t number = 0;
     for (const StoredDem& dem : terrain.dems()) {
         ++number;

@@ -43,12 +43,13 @@ Measurement median_ratio(std::string_view what, const std::vector<double>& ratio
 }  // namespace
 
 Check check_craters_present(std::span<const Core> cores, std::span<const CatalogueRow> craters,
-                            const CraterProfiles& profiles) {
+                            const Craters& generator) {
     std::vector<double> ratios;
     for_each_resolved(
         cores, craters, 1, [&](const CatalogueRow& crater, const Level& level, double prominence) {
             const WornProfile& profile =
-                profiles.worn(crater.wear + square(level.texel_m / 2 / crater.diameter_m) / 2);
+                generator.profiles(crater.diameter_m)
+                    .worn(crater.wear + square(level.texel_m / 2 / crater.diameter_m) / 2);
             ratios.push_back(prominence / (crater.relief_m * (profile.height(0) - profile.height(1))));
         });
     Check check{"A11b", "Catalogued craters are in the heights"};

@@ -8,7 +8,7 @@
 namespace moonsite {
 
 Check check_craters_present(std::span<const Core> cores, std::span<const CatalogueRow> craters,
-                            const CraterProfiles& profiles);
+                            const Craters& generator);
 Check check_rocks_present(std::span<const Core> cores, std::span<const CatalogueRow> rocks,
                           const Atlas& atlas);
 

@@ -5,6 +5,8 @@
 #include "moonsite/checks/counts.h"
 #include "moonsite/checks/dem_fidelity.h"
 #include "moonsite/checks/fidelity.h"
+#include "moonsite/checks/history.h"
+#include "moonsite/checks/landscape.h"
 #include "moonsite/checks/presence.h"
 #include "moonsite/checks/slopes.h"
 #include "moonsite/checks/spectrum.h"
@@ -75,19 +77,22 @@ SiteReport check_site(const Site& site) {
     const Counts crater_counts = check_counts(FeatureKind::craters, config, terrain, atlas.levels, craters);
     const Counts rock_counts = check_counts(FeatureKind::rocks, config, terrain, atlas.levels, rocks);
     const Spectrum spectrum = check_spectrum(terrain, cores);
-    const std::vector<Check> checks{crater_counts.check,
-                                    check_craters_present(cores, craters, terrain.craters().profiles()),
-                                    rock_counts.check,
-                                    check_rocks_present(cores, rocks, atlas),
-                                    check_rock_law(config.rocks, terrain.rocks()),
-                                    spectrum.bands,
-                                    spectrum.hurst,
-                                    check_slope("A14b", 1, 0.01, terrain, cores),
-                                    check_slope("A14c", 750, 0.03, terrain, cores),
-                                    check_quantisation(atlas),
-                                    check_levels(terrain, atlas),
-                                    catalogues,
-                                    check_dems(terrain, atlas)};
+    std::vector<Check> checks{crater_counts.check,
+                              check_craters_present(cores, craters, terrain.craters()),
+                              rock_counts.check,
+                              check_rocks_present(cores, rocks, atlas),
+                              check_rock_law(config.rocks, terrain.rocks()),
+                              spectrum.bands,
+                              spectrum.hurst,
+                              check_slope("A14b", 1, 0.01, terrain, cores),
+                              check_slope("A14c", 750, 0.03, terrain, cores),
+                              check_quantisation(atlas),
+                              check_levels(terrain, atlas),
+                              catalogues,
+                              check_dems(terrain, atlas)};
+    for (const std::vector<Check>& more :
+         {check_landscape(config, terrain), check_history(config, terrain, craters)})
+        checks.insert(checks.end(), more.begin(), more.end());
 
     const auto sizes = [](const char* title, const Counts& counts) {
         return plot_svg({title, "diameter, m", "per m² and octave of size", counts.series});

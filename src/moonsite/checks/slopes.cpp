@@ -38,26 +38,13 @@ double rms_bend_m(const Raster<float>& h, int lag) {
 
 }  // namespace
 
-double kernel_rms_m(const Relief& relief, int finest_octave, double lag_m) {
-    double variance = 0;
-    for (int octave = finest_octave; octave <= relief.top_octave(); ++octave) {
-        const double lag = std::ldexp(lag_m, -octave);
-        const std::vector<double> columns = relief.band_variances(octave);
-        for (std::size_t i = 0; i < columns.size(); ++i) {
-            const double turns = lag * static_cast<double>(i) / Relief::fft_side;
-            variance += columns[i] * (lag > 2 * Relief::kernel_radius ? 2 : 4 * square(std::sin(pi * turns)));
-        }
-    }
-    return std::sqrt(variance);
-}
-
 Check check_slope(const std::string& id, double lag_m, double tolerance, const Terrain& terrain,
                   std::span<const Core> cores) {
     Check check{id, "Slope of the relief over " + format_length(lag_m)};
     const Relief& relief = terrain.relief();
     if (terrain.config().relief.rms_at_1m_m == 0 || lag_m < 8 * terrain.config().finest_texel_m) return check;
     const double expected = median_slope_deg(law_rms_m(relief, lag_m), lag_m);
-    const double drawn = median_slope_deg(kernel_rms_m(relief, relief.finest_octave(), lag_m), lag_m);
+    const double drawn = median_slope_deg(relief.rms_difference_m(lag_m, relief.finest_octave()), lag_m);
     check.measurements.push_back(
         Measurement::within("median slope, degrees", "kernels", drawn, expected, tolerance * expected));
 
@@ -70,7 +57,7 @@ Check check_slope(const std::string& id, double lag_m, double tolerance, const T
     if (baselines < 6) return check;
     const double span_m = lag * core->level->texel_m;
     const auto variance = [&](double metres) {
-        return square(kernel_rms_m(relief, terrain.octave_of(core->level->grid()), metres));
+        return square(relief.rms_difference_m(metres, terrain.octave_of(core->level->grid())));
     };
     const double bend = degrees(std::sqrt(4 * variance(span_m) - variance(2 * span_m)) / span_m);
     check.measurements.push_back(Measurement::within("RMS change of slope, degrees", "atlas",

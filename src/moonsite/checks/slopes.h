@@ -7,10 +7,6 @@
 
 namespace moonsite {
 
-/// The RMS height difference over `lag_m` that the generator's kernels give, from `finest_octave` up. Nothing
-/// is random.
-double kernel_rms_m(const Relief& relief, int finest_octave, double lag_m);
-
 /// A site is too small to pin down its mean slope, which its longest waves set. So the kernels' slope is held
 /// to the law within `tolerance`, and the atlas is held to the kernels by how much its slope changes from one
 /// baseline to the next.

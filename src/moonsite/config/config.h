@@ -26,26 +26,50 @@ struct ReliefConfig {
     double hurst{};
     double fine_hurst{};
     double fine_below_m{};
+    double broad_hurst{};
+    double broad_above_m{};
     double longest_wavelength_m{};
+    double creep{};
+
+    bool operator==(const ReliefConfig&) const = default;
+};
+
+struct SlopeConfig {
+    double median_deg{};
+    double baseline_m{};
 };
 
 struct CraterConfig {
+    std::string law;
     double equilibrium{};
+    double exponent{};
     double surface_age_gyr{};
     double min_diameter_m{};
     double max_diameter_m{};
     std::string depth_law;
     double min_depth_ratio{};
     double max_depth_ratio{};
+    double depth_scatter{};
+    double depth_scale{};
+    double wall_straightness{};
     double rim_ratio{};
     double rim_reach_radii{};
     double max_wear{};
     double diffusivity_m2_per_myr{};
+    double diffusivity_exponent{};
+    double irregularity{};
+    bool erase{};
+
+    bool operator==(const CraterConfig&) const = default;
 };
 
 struct RockConfig {
+    std::string law;
     double cover{};
     double decay_per_m{};
+    double per_m2_over_1m{};
+    double exponent{};
+    double pebble_exponent{};
     double min_diameter_m{};
     double max_diameter_m{};
     std::string shape;
@@ -53,6 +77,26 @@ struct RockConfig {
     double height_offset_m{};
     double height_scatter{};
     double albedo_ratio{};
+    double surge_ratio{};
+    double ejecta_cover{};
+    double ejecta_from_m{};
+};
+
+struct AlbedoConfig {
+    double halo{};
+    double wall{};
+    double mottling{};
+
+    bool varies() const { return halo + wall + mottling > 0; }
+};
+
+/// What the user puts on the ground, or keeps off it.
+struct FeatureConfig {
+    std::filesystem::path craters;
+    std::filesystem::path rocks;
+    bool replace{};
+    std::vector<dvec2> pads_m;
+    double pad_radius_m{};
 };
 
 /// A level centred on the site.
@@ -105,6 +149,7 @@ struct ViewConfig {
 
 struct GlobeConfig {
     double rms_relief_m{};
+    bool mapped{};
 };
 
 /// A DEM file, and what the user says of it where the file itself is silent.
@@ -131,8 +176,11 @@ struct Config {
     std::vector<DemConfig> dems;
     double dem_stored_texels{};
     ReliefConfig relief;
+    SlopeConfig slope;
     CraterConfig craters;
     RockConfig rocks;
+    AlbedoConfig albedo;
+    FeatureConfig features;
     LevelConfig levels;
     RoverConfig rover;
     LightConfig light;

@@ -36,6 +36,10 @@ struct Writer {
     std::string operator()(const std::uint64_t* field) const { return std::to_string(*field); }
     std::string operator()(const std::string* field) const { return yaml_string(*field); }
 
+    std::string operator()(const std::filesystem::path* field) const {
+        return yaml_string(field->filename());
+    }
+
     template <class T>
     std::string operator()(const std::vector<T>* field) const {
         std::string text;
@@ -97,7 +101,7 @@ rover:
 The source is that of the default: `quoted` from the work named but second-hand, `derived` by calculation or fit, or
 `assumed`. The presets in `config/` give the sources of their own values.
 
-| Key | Default (`mare`) | `ct18b1` | Allowed | Source | Meaning |
+| Key | Default (`mare`) | Other presets | Allowed | Source | Meaning |
 |---|---|---|---|---|---|
 )";
 
@@ -130,18 +134,26 @@ std::string config_yaml(Config config) {
 std::string parameter_reference() {
     constexpr std::array sources{"read", "quoted", "derived", "assumed"};
     Config mare = load_config({});
-    Config reference = load_config({.preset = "ct18b1"});
     const std::vector<Parameter> defaults = parameters(mare);
-    const std::vector<Parameter> others = parameters(reference);
+    std::vector<std::string> others(defaults.size());
+    for (const std::string& name : preset_names()) {
+        Config preset = load_config({.preset = name});
+        const std::vector<Parameter> values = parameters(preset);
+        for (std::size_t i = 1; i < values.size(); ++i) {
+            const std::string value = std::visit(Writer(), values[i].field);
+            if (value != std::visit(Writer(), defaults[i].field))
+                others[i] += fmt::format("{}{} `{}`", others[i].empty() ? "" : "; ", name, value);
+        }
+    }
 
     std::string text(reference_introduction);
     for (std::size_t i = 0; i < defaults.size(); ++i) {
         const Parameter& p = defaults[i];
         const std::string value = std::visit(Writer(), p.field);
-        const std::string other = std::visit(Writer(), others[i].field);
-        text += fmt::format("| `{}` | `{}` | {} | {} | {} | {} |\n", p.key, value,
-                            other == value ? "" : "`" + other + "`", allowed_values(p.field),
-                            sources.at(static_cast<std::size_t>(p.source)), p.meaning);
+
+        text +=
+            fmt::format("| `{}` | `{}` | {} | {} | {} | {} |\n", p.key, value, others[i],
+                        allowed_values(p.field), sources.at(static_cast<std::size_t>(p.source)), p.meaning);
     }
     text +=
         "\n## DEM options\n\nIn a file, `dems: [{file: a.tif, band: 2}]`; on the command line, `--dem "

@@ -37,7 +37,8 @@ struct RecordsField {
 };
 
 using Field = std::variant<NumberField, ChoiceField, RecordsField, bool*, std::uint64_t*, std::string*,
-                           std::vector<dvec2>*, std::vector<RectangleConfig>*, std::vector<DemConfig>*>;
+                           std::filesystem::path*, std::vector<dvec2>*, std::vector<RectangleConfig>*,
+                           std::vector<DemConfig>*>;
 
 /// How a default is known: we opened its source, have it second-hand, computed it, or chose it.
 enum class Source : std::uint8_t { read, quoted, derived, assumed };

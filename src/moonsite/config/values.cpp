@@ -52,6 +52,10 @@ struct Reader {
     void operator()(const NumberField& field) const { *field.value = number(field.range); }
     void operator()(std::string* field) const { *field = text(); }
 
+    void operator()(std::filesystem::path* field) const {
+        *field = node.IsScalar() && node.Scalar().empty() ? "" : origin->folder / text();
+    }
+
     void operator()(bool* field) const {
         if (!YAML::convert<bool>::decode(YAML::Node(lower_case(text())), *field)) fail("true or false");
     }

@@ -7,7 +7,16 @@
 namespace moonsite {
 
 /// These numbers are part of every stored site's identity.
-enum class Layer : std::uint8_t { relief = 1, craters = 2, rocks = 3, globe = 4, rock_shape = 5 };
+enum class Layer : std::uint8_t {
+    relief = 1,
+    craters = 2,
+    rocks = 3,
+    globe = 4,
+    rock_shape = 5,
+    crater_shape = 6,
+    ejecta = 7,
+    survey = 8
+};
 
 /// A well-mixed name for a stream, built up one coordinate at a time.
 class Key {

@@ -18,6 +18,7 @@
 #include "moonsite/site/rover.h"
 #include "moonsite/site/summary.h"
 #include "moonsite/site/times.h"
+#include "moonsite/terrain/survey.h"
 
 namespace moonsite {
 namespace {
@@ -78,7 +79,7 @@ dvec3 rock_near_start(const Terrain& terrain, const Atlas& atlas, const RoverSto
 }
 
 void write_site_model(const Terrain& terrain, const Atlas& atlas, Folder& folder, Manifest& manifest) {
-    const Tables tables = build_tables(atlas);
+    const Tables tables = build_tables(terrain, atlas);
     const Png atlas_png(atlas.image);
     const Png table_png(tables.image);
     const Mesh proxy =
@@ -90,6 +91,21 @@ void write_site_model(const Terrain& terrain, const Atlas& atlas, Folder& folder
     folder.write("params.glsl", {bytes_of(params_glsl(terrain.config(), terrain.frame(), atlas, tables))});
     manifest.tables = tables.sections;
     manifest.table_size = {tables.image.width, tables.image.height};
+}
+
+void write_globe(const Terrain& terrain, const Atlas& atlas, Folder& folder) {
+    const Globe globe = make_globe(terrain, atlas);
+    folder.write("globe.glb", Glb(globe.mesh, {Png(globe.map).pieces()}).pieces());
+}
+
+/// Copies the user's lists of features into the site, and points `features` at the copies.
+void store_features(FeatureConfig& features, Folder& folder) {
+    for (auto [file, name] :
+         {std::pair(&features.craters, "own_craters.csv"), std::pair(&features.rocks, "own_rocks.csv")}) {
+        if (file->empty()) continue;
+        folder.write(name, {MappedFile(*file).bytes()});
+        *file = name;
+    }
 }
 
 void write_rover(const Terrain& terrain, const Atlas& atlas, Folder& folder, Manifest& manifest) {
@@ -126,6 +142,7 @@ std::string generate_site(Config config, const fs::path& folder, const DemIngest
     for (const DemConfig& dem : config.dems) files.record(dem.stored.filename(), hash_of_file(dem.stored));
     if (!config.dems.empty()) watch.lap("DEMs");
 
+    fit_slope(config);
     if (std::exchange(config.rover.path, "waypoints") == "auto")
         config.rover.waypoints_m = find_lane(Terrain(config));
     const Layout layout = plan_layout(config);
@@ -136,15 +153,15 @@ std::string generate_site(Config config, const fs::path& folder, const DemIngest
 
     Manifest manifest;
     FeatureCounts counts;
-    in_parallel({[&] { write_site_model(terrain, atlas, files, manifest); },
-                 [&] { files.write("globe.glb", Glb(globe_mesh(terrain, atlas), {}).pieces()); },
-                 [&] { write_rover(terrain, atlas, files, manifest); },
-                 [&] { counts.craters = write_catalogue(terrain, atlas, FeatureKind::craters, files); },
-                 [&] { counts.rocks = write_catalogue(terrain, atlas, FeatureKind::rocks, files); },
-                 [&] {
-                     files.write("preview.png",
-                                 Png(shaded_relief(atlas, preview_level(atlas), 1024)).pieces());
-                 }});
+    in_parallel(
+        {[&] { write_site_model(terrain, atlas, files, manifest); },
+         [&] { write_globe(terrain, atlas, files); }, [&] { write_rover(terrain, atlas, files, manifest); },
+         [&] { counts.craters = write_catalogue(terrain, atlas, FeatureKind::craters, files); },
+         [&] { counts.rocks = write_catalogue(terrain, atlas, FeatureKind::rocks, files); },
+         [&] {
+             files.write("preview.png", Png(shaded_relief(atlas, preview_level(atlas), 1024)).pieces());
+         }});
+    store_features(config.features, files);
     files.write("site.yaml", {bytes_of(config_yaml(config))});
     watch.lap("images, models and catalogues");
 

@@ -1,7 +1,7 @@
 #include "moonsite/site/meshes.h"
 
+#include "moonsite/site/globe_map.h"
 #include "moonsite/site/icosphere.h"
-#include "moonsite/terrain/globe.h"
 
 namespace moonsite {
 namespace {
@@ -22,18 +22,6 @@ double beneath_site(const Atlas& atlas, dvec2 position) {
     }
     constexpr double clearance_m = 30;
     return lowest - clearance_m;
-}
-
-/// From the finest global DEM that has each direction, or else statistical.
-std::vector<float> whole_moon(const Terrain& terrain, std::span<const dvec3> directions) {
-    std::vector<float> heights = globe_heights(terrain.config(), directions);
-    for (const StoredDem& dem : terrain.dems()) {
-        for (std::size_t i = 0; dem.is_global() && i < heights.size(); ++i) {
-            if (const double real = dem.globe_height_m(directions[i]); !std::isnan(real))
-                heights[i] = static_cast<float>(real);
-        }
-    }
-    return heights;
 }
 
 void add_smooth_normals(Mesh& mesh) {
@@ -76,34 +64,26 @@ Mesh site_proxy(const SiteFrame& frame, const Bounds& map, double lowest_m, doub
     return mesh;
 }
 
-Mesh globe_mesh(const Terrain& terrain, const Atlas& atlas) {
+Globe make_globe(const Terrain& terrain, const Atlas& atlas) {
     Icosphere sphere = icosphere(globe_divisions);
-    const std::vector<float> heights = whole_moon(terrain, sphere.directions);
     const SiteFrame& frame = terrain.frame();
-    const Grid coarse = Grid::of_octave(13);
-    const Sample surroundings = terrain.sample(
-        coarse, coarse.covering(Bounds::around({0, 0}, max_reach_m)).grown(1), {.ground = true});
 
     // A site smaller than a few triangles needs those round it lowered too.
     const Bounds site = atlas.levels.back().bounds();
     const Bounds opening = site.grown(-globe_edge_m);
     const Bounds lowered = site.grown(opening.size().x > 2 * globe_edge_m ? 0 : globe_edge_m);
-    const double fade_from_m = std::min(glm::length(site.size()) / 2 + globe_edge_m, 0.8 * max_reach_m);
+    const Graticule lattice = globe_lattice(terrain.config().globe);
+    const GlobeFeatures moon = whole_moon(terrain, lattice, glm::length(site.size()) / 2 + globe_edge_m);
 
     Mesh mesh;
-    mesh.positions.reserve(heights.size());
-    std::vector<bool> open(heights.size());
-    for (std::size_t i = 0; i < heights.size(); ++i) {
+    mesh.positions.reserve(sphere.directions.size());
+    std::vector<bool> open(sphere.directions.size());
+    for (std::size_t i = 0; i < open.size(); ++i) {
         const dvec3& direction = sphere.directions[i];
         const dvec2 map = frame.map_position(direction);
-        double height = heights[i];
-        if (glm::dot(direction, frame.axes()[2]) > 0 && glm::length(map) < max_reach_m) {
-            const double ground =
-                bilinear(coarse.index(map), [&](int x, int y) { return surroundings.ground.at(x, y); });
-            height = std::lerp(ground, height,
-                               smooth_step((glm::length(map) - fade_from_m) / (max_reach_m - fade_from_m)));
-            if (lowered.contains(map))
-                height = std::min(height, frame.origin_height_m() + beneath_site(atlas, map));
+        double height = lattice.at(moon.heights_m, lattice.index(direction));
+        if (glm::dot(direction, frame.axes()[2]) > 0 && lowered.contains(map)) {
+            height = std::min(height, frame.origin_height_m() + beneath_site(atlas, map));
             open[i] = opening.contains(map);
         }
         mesh.positions.emplace_back(direction * (moon_radius_m + height));
@@ -111,7 +91,7 @@ Mesh globe_mesh(const Terrain& terrain, const Atlas& atlas) {
     mesh.triangles = std::move(sphere.triangles);
     add_smooth_normals(mesh);
     std::erase_if(mesh.triangles, [&](const glm::uvec3& t) { return open[t.x] && open[t.y] && open[t.z]; });
-    return mesh;
+    return {std::move(mesh), globe_image(moon, lattice)};
 }
 
 }  // namespace moonsite

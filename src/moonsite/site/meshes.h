@@ -10,8 +10,13 @@ namespace moonsite {
 /// the ground exactly once, from inside or outside, and the fragment shader finds the true hit.
 Mesh site_proxy(const SiteFrame& frame, const Bounds& map, double lowest_m, double highest_m);
 
+struct Globe {
+    Mesh mesh;
+    Image map;
+};
+
 /// The whole Moon in Moon-fixed axes. It turns into the terrain toward the site, and passes beneath the last
 /// level.
-Mesh globe_mesh(const Terrain& terrain, const Atlas& atlas);
+Globe make_globe(const Terrain& terrain, const Atlas& atlas);
 
 }  // namespace moonsite

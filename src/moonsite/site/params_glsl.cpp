@@ -5,6 +5,7 @@
 
 #include "moonsite/photometry/hapke.h"
 #include "moonsite/photometry/lights.h"
+#include "moonsite/site/albedo_map.h"
 #include "moonsite/site/roughness.h"
 
 namespace moonsite {
@@ -42,6 +43,8 @@ std::string params_glsl(const Config& config, const SiteFrame& frame, const Atla
     text += fmt::format("const bool BOUNCES = {};\nconst bool ECLIPSES = {};\n", config.light.bounce,
                         config.light.eclipses);
     real("ROCK_ALBEDO_RATIO", config.rocks.albedo_ratio);
+    real("ROCK_SURGE_RATIO", config.rocks.surge_ratio);
+    real("ALBEDO_CODE_OF_ONE", albedo_code_of_one);
 
     text += "\n// Irradiance is relative to the Sun's at 1 AU; angles are in radians.\n";
     real("SUN_RADIUS", radians(sun_radius_deg));
@@ -62,6 +65,7 @@ std::string params_glsl(const Config& config, const SiteFrame& frame, const Atla
     whole("TABLE_WIDTH", table_width);
     whole("TABLE_HEIGHT", tables.image.height);
     whole("TABLE_PYRAMID", tables.sections.at("pyramid"));
+    whole("TABLE_ALBEDO", config.albedo.varies() ? tables.sections.at("albedo") : -1);
 
     std::vector<std::string> lattices;
     std::vector<std::string> tiles;

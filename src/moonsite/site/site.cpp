@@ -69,6 +69,9 @@ Terrain Site::terrain() const {
     }
     Config config = config_;
     for (DemConfig& dem : config.dems) dem.stored = file(dem.stored.filename());
+    for (fs::path* list : {&config.features.craters, &config.features.rocks}) {
+        if (!list->empty()) *list = file(list->filename());
+    }
     return Terrain(config);
 }
 

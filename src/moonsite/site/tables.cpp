@@ -1,6 +1,8 @@
 #include "moonsite/site/tables.h"
 
 #include "moonsite/core/parallel.h"
+#include "moonsite/site/albedo_map.h"
+
 #include "moonsite/site/pyramid.h"
 
 namespace moonsite {
@@ -15,9 +17,35 @@ void put(Image& image, int entry, int first, int second) {
     }
 }
 
+/// For each cell of each tile, the codes at its four corners.
+void put_albedo(const Terrain& terrain, const Atlas& atlas, int first_entry, Image& image) {
+    for (std::size_t index = 0; index < atlas.levels.size(); ++index) {
+        const Level& level = atlas.levels[index];
+        const std::vector<Window> chunks = level.texels.split(8 * tile_side);
+        parallel_for_each(chunks, [&](const Window& chunk) {
+            std::vector<Window> tiles = chunk.split(tile_side);
+            std::erase_if(tiles, [&](const Window& tile) { return !level.has_texel(tile.x, tile.y); });
+            if (tiles.empty()) return;
+            const Raster<float> albedo = level_albedo(terrain, atlas.levels, index, chunk);
+            for (const Window& texels : tiles) {
+                const ivec2 tile = level.tile_of(texels.x, texels.y);
+                const ivec2 slot = level.tile(tile.x, tile.y).slot;
+                std::uint8_t* code = image.pixel(
+                    first_entry + (slot.y * (atlas.image.width / tile_side) + slot.x) * square(albedo_cells),
+                    0);
+                for_each_texel(texels.coarsened(albedo_spacing), [&](int i, int j) {
+                    for (const float value :
+                         {albedo.at(i, j), albedo.at(i + 1, j), albedo.at(i, j + 1), albedo.at(i + 1, j + 1)})
+                        *code++ = static_cast<std::uint8_t>(round_int(value * albedo_code_of_one));
+                });
+            }
+        });
+    }
+}
+
 }  // namespace
 
-Tables build_tables(const Atlas& atlas) {
+Tables build_tables(const Terrain& terrain, const Atlas& atlas) {
     const Pyramid pyramid = build_pyramid(atlas);
     constexpr int nodes_per_tile = std::tuple_size_v<decltype(TilePyramid::nodes)>;
     Tables tables;
@@ -28,8 +56,14 @@ Tables build_tables(const Atlas& atlas) {
         tables.level_tiles.push_back(entries);
         entries += static_cast<int>(level.tiles.size());
     }
+    if (terrain.config().albedo.varies()) {
+        tables.sections["albedo"] = entries;
+        entries += static_cast<int>(pyramid.tiles.size()) * square(albedo_cells);
+    }
     tables.image = Image(table_width, ceil_div(entries, table_width), 4);
     std::ranges::fill(tables.image.bytes.span(), 0);
+    if (tables.sections.contains("albedo"))
+        put_albedo(terrain, atlas, tables.sections["albedo"], tables.image);
 
     parallel_for(atlas.levels.size(), [&](std::size_t index) {
         int entry = tables.level_tiles[index];

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "moonsite/site/atlas.h"
+#include "moonsite/terrain/terrain.h"
 
 namespace moonsite {
 
@@ -19,6 +20,6 @@ struct Tables {
     double highest_m = 0;
 };
 
-Tables build_tables(const Atlas& atlas);
+Tables build_tables(const Terrain& terrain, const Atlas& atlas);
 
 }  // namespace moonsite

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "moonsite/photometry/hapke.h"
+
 namespace moonsite {
 namespace {
 
@@ -86,12 +88,17 @@ Tour plan_tour(const Site& site, const RoverPath& path) {
     add("Evening, facing the Sun", evening, up_sun, daylight);
     add("The full Moon", morning, full, daylight);
     add("The full Moon as a Lambert sphere", morning, full, daylight, Mode::lambert);
-    add("The quarter Moon", morning, orbit_pose(side), daylight);
+    add("The quarter Moon", morning, orbit_pose(side),
+        config.globe.mapped ? Lighting{0.18, 1, 1, 0} : daylight);
     add("The levels in use", morning, down_sun, daylight, Mode::levels);
     add("Rocks, tinted red", morning, down_sun, daylight, Mode::rocks);
     add("Earthshine alone", night, ahead, earthlit);
     add("A rock close up, by the lamp", night_start, at_rock, {0.47, 1, 1, 1});
     add("Morning, without roughness", morning, down_sun, daylight, Mode::no_roughness);
+    // Those exposures suit a mare, and would burn out brighter soil.
+    const double brighter =
+        normal_albedo(hapke_set(config.light.hapke_set)) / normal_albedo(hapke_set("lroc_mare"));
+    for (View& view : tour.views) view.lighting.exposure -= std::log10(std::max(brighter, 1.0)) / 6;
     for (const ViewConfig& view : config.views) {
         add(view.title, times.named(view.time), facing(view.azimuth_deg, view.elevation_deg),
             {view.exposure, 1, 1, view.lamp ? 1.0 : 0.0}, static_cast<Mode>(round_int(view.mode)));

@@ -97,8 +97,13 @@ std::vector<CatalogueRow> read_catalogue(const fs::path& path, FeatureKind kind)
         std::uint64_t id = 0;
         const std::string_view digits = fields.back().substr(std::min<std::size_t>(fields.back().size(), 1));
         std::from_chars(digits.data(), digits.data() + digits.size(), id, 16);
-        rows.push_back(
-            {{number(0), number(1)}, number(2), number(3), kind == FeatureKind::craters ? number(4) : 0, id});
+        const bool crater = kind == FeatureKind::craters;
+        rows.push_back({{number(0), number(1)},
+                        number(2),
+                        number(3),
+                        crater ? number(4) : 0,
+                        crater ? number(5) : 0,
+                        id});
     }
     return rows;
 }

@@ -28,7 +28,8 @@ struct CatalogueRow {
     dvec2 position;
     double diameter_m;
     double relief_m;  ///< A crater's fresh depth, or a rock's height.
-    double wear;      ///< Of a crater.
+    double wear;      ///< Of a crater, as is its age.
+    double age_myr;
     std::uint64_t id;
 };
 

@@ -53,19 +53,38 @@ WornProfile tabulate(const std::vector<double>& z) {
 }  // namespace
 
 double FreshProfile::height(double radius) const {
-    if (radius < 1) return square(radius) - 1 + rim;
+    if (radius < 1 && complex) {
+        // The proportions of a 50 km crater (Pike 1977).
+        const double wall = std::max(2 * radius - 1, 0.0);
+        return std::pow(wall, 1.5) - 1 + rim + 0.33 * smooth_step(1 - radius / 0.22);
+    }
+    if (radius < 1)
+        return square(radius) * (std::hypot(1, straightness) + 1) /
+                   (std::hypot(1, straightness * radius) + 1) -
+               1 + rim;
     return std::max(rim + tail_scale() * (1 / (radius * radius * radius) - 1), 0.0);
 }
 
 double FreshProfile::volume() const {
-    return pi * (rim - 0.5 + tail_scale() * (2 - 2 / reach - (square(reach) - 1) / (reach * reach * reach)));
+    double sum = 0;
+    for (int i = 0; i < rings; ++i) sum += height((i + 0.5) / rings_per_radius) * (i + 0.5);
+    return 2 * pi * sum / square(rings_per_radius);
 }
 
 double WornProfile::height(double radius) const {
     return interpolated<float>(heights, radius / reach * knots);
 }
 
-CraterProfiles::CraterProfiles(const CraterConfig& law) : fresh_{law.rim_ratio, law.rim_reach_radii} {
+double WornProfile::crest_radius() const {
+    return reach * static_cast<double>(std::ranges::max_element(heights) - heights.begin()) / knots;
+}
+
+double WornProfile::depth() const {
+    return std::ranges::max(heights) - std::ranges::min(heights);
+}
+
+CraterProfiles::CraterProfiles(const CraterConfig& law, bool complex)
+    : fresh_{law.rim_ratio, law.rim_reach_radii, law.wall_straightness, complex}, volume_(fresh_.volume()) {
     std::vector<double> z(rings);
     for (int i = 0; i < rings; ++i) z[i] = fresh_.height((i + 0.5) / rings_per_radius);
 

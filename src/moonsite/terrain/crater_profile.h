@@ -8,10 +8,18 @@
 
 namespace moonsite {
 
-/// A parabolic bowl, and a rim that falls as the inverse cube of radius to nothing at `reach`.
+/// Wider craters collapse into flat floors and central peaks.
+inline constexpr double least_complex_m = 15e3;
+
+/// A bowl, and a rim that falls as the inverse cube of radius to nothing at `reach`.
 struct FreshProfile {
     double rim;
     double reach;
+    double straightness =
+        0;  ///< The bowl is a parabola at 0, and otherwise a hyperbola: a cone beyond 1 / this radii.
+    bool complex = false;  ///< Then the bowl is a wall round a flat floor, with a peak in the middle.
+
+    bool is_parabolic() const { return straightness == 0 && !complex; }
 
     /// Outside the bowl the height is `tail_scale() * (r^-3 - reach^-3)`.
     double tail_scale() const { return rim / (1 - 1 / (reach * reach * reach)); }
@@ -21,7 +29,7 @@ struct FreshProfile {
     double volume() const;
 };
 
-/// The fresh profile after diffusion, tabulated from the centre to `reach`, where it is exactly 0.
+/// A function of radius, tabulated from the centre to `reach`, where it is exactly 0.
 struct WornProfile {
     static constexpr int knots = 256;
 
@@ -29,6 +37,10 @@ struct WornProfile {
     std::array<float, knots + 2> heights{};
 
     double height(double radius) const;
+
+    /// The radius of its highest point, and that point's height above its lowest.
+    double crest_radius() const;
+    double depth() const;
 };
 
 /// Wear is diffusion (Fassett and Thomson 2014), so shape depends only on wear = diffusivity * age /
@@ -39,9 +51,11 @@ public:
     static constexpr double least_wear = 1e-4;
     static constexpr double most_wear = 0.25;
 
-    explicit CraterProfiles(const CraterConfig& law);
+    explicit CraterProfiles(const CraterConfig& law, bool complex = false);
 
     const FreshProfile& fresh() const { return fresh_; }
+
+    double volume() const { return volume_; }
 
     /// The nearest table; they are 4 % apart in wear.
     const WornProfile& worn(double wear) const;
@@ -51,6 +65,7 @@ public:
 
 private:
     FreshProfile fresh_;
+    double volume_;
     std::vector<WornProfile> tables_;
 };
 

@@ -1,75 +1,81 @@
-// Craters. Each enters the ground at its home octave, the coarsest in which it is smooth enough to upsample.
-// On coarser lattices, and on all if its rim is sharp, it is drawn at the output texel instead.
+// Which craters there are: those that formed, less those that a younger one buried, a DEM would have shown or
+// a clearing forbids; and the user's own.
 #pragma once
 
-#include <span>
+#include <optional>
 
-#include "moonsite/terrain/crater_profile.h"
+#include "moonsite/terrain/clearing.h"
+#include "moonsite/terrain/placed.h"
 #include "moonsite/terrain/population.h"
+#include "moonsite/terrain/stamp.h"
 #include "moonsite/terrain/stored_dem.h"
 
 namespace moonsite {
 
-struct Crater {
-    std::uint64_t id;
-    dvec2 position;
-    double diameter_m;  ///< Rim to rim at formation; wear widens it.
-    double depth_m;     ///< Rim to floor at formation.
-    double wear;        ///< Diffusivity * age / diameter^2.
-    double age_myr;
-};
-
 class Craters {
 public:
-    /// A lattice shows the craters that are at least this many of its texels wide.
-    static constexpr double least_texels = 2;
+    /// A crater erases less of the older ground as it wears, since the soil that fills it is older ground.
+    static constexpr double erases_until = 0.016;
 
-    /// There are none where a DEM would have shown them. `dems` must outlive this.
+    /// `dems` must outlive this.
     Craters(const Config& config, std::span<const StoredDem> dems);
 
+    const CraterConfig& law() const { return law_; }
     const std::vector<SizeClass>& classes() const { return classes_; }
-    const CraterProfiles& profiles() const { return profiles_; }
 
-    /// Those centred in `area`, largest class first.
+    const CraterProfiles& profiles(double diameter_m) const;
+
+    /// The most wear that any crater has.
+    double most_wear() const { return most_wear_; }
+
+    /// Visits those within `reach` of their own radii of `area`, by octave of size from the largest. Any two
+    /// come in the same order whatever the area.
+    void for_each_near(const Bounds& area, double reach, double min_diameter_m,
+                       const std::function<void(const Crater&)>& visit) const;
+
+    /// Those centred in `area`.
     void for_each(const Bounds& area, double min_diameter_m,
-                  const std::function<void(const Crater&)>& visit) const;
-
-    /// Adds those whose home is `octave`.
-    void add_to_ground(int octave, Raster<float>& heights) const;
-
-    /// Adds those that `grid` shows and the ground of `octave` does not yet hold.
-    void add_at_output(int octave, const Grid& grid, Raster<float>& heights) const;
-
-    /// Craters lower the ground on average. These are the heights that put the datum back after each of the
-    /// above.
-    double ground_lift_m(int octave) const;
-    double output_lift_m(int octave, const Grid& grid) const;
-
-private:
-    /// A slice of the population, for expectations.
-    struct Cohort {
-        double diameter_m;
-        int home;
-        double lowering_m;
-    };
-
-    struct HomeRange {
-        int finest;
-        int coarsest;
-    };
+                  const std::function<void(const Crater&)>& visit) const {
+        for_each_near(area, 0, min_diameter_m, visit);
+    }
 
     Crater crater_of(const Disc& disc) const;
+
+    /// The octave at which it enters the ground: the coarsest in which it is smooth enough to upsample.
     int home_of(const Crater& crater) const;
-    bool shown_by_dem(const Crater& crater, int home) const;
-    double reach_of(double wear) const;
-    void add(const Grid& grid, HomeRange homes, double blur_m, Raster<float>& heights) const;
+
+    /// From 0 to 1: how much of the older ground inside it is gone.
+    double erasure(const Crater& crater) const;
+
+    /// Whether it leaves no trace of an older crater centred inside it, of a size two octaves below its own.
+    bool buries(const Crater& crater) const { return crater.wear < erases_until / 2 && erasure(crater) > 0; }
+
+    /// Random numbers of its own, for one purpose.
+    Random random_for(const Crater& crater, int purpose) const {
+        return Random(shape_key_ / static_cast<std::int64_t>(crater.id) / purpose);
+    }
+
+private:
+    /// An octave of size.
+    struct Bin {
+        double high_m = 0;
+        const SizeClass* random = nullptr;
+        Placed<Crater> own{};
+    };
+
+    double oldest_myr(double diameter_m, double diffusivity) const;
+    bool shown_by_dem(const Crater& crater) const;
 
     CraterConfig law_;
     std::span<const StoredDem> dems_;
-    CraterProfiles profiles_;
+    Key shape_key_;
+    double least_diffusivity_;
+    double most_wear_;
+    CraterProfiles simple_;
+    std::optional<CraterProfiles> complex_;
     std::vector<SizeClass> classes_;
-    std::vector<HomeRange> homes_;
-    std::vector<Cohort> cohorts_;
+    std::vector<Bin> bins_;
+    std::vector<Clearing> clearings_;
 };
 
 }  // namespace moonsite

@@ -1,6 +1,7 @@
 #include "moonsite/terrain/ground.h"
 
 #include "moonsite/terrain/carry.h"
+#include "moonsite/terrain/creep.h"
 #include "moonsite/terrain/interpolation.h"
 
 namespace moonsite {
@@ -16,7 +17,7 @@ bool has_gaps(const Raster<float>& heights, const Window& window) {
 
 }  // namespace
 
-Ground::Ground(const Relief& relief, const Craters& craters, std::span<const StoredDem> dems)
+Ground::Ground(const Relief& relief, const CraterRelief& craters, std::span<const StoredDem> dems)
     : relief_(&relief), craters_(&craters), top_octave_(std::max(relief.top_octave(), top_dem_octave)) {
     for (std::size_t i = 0; i < dems.size(); ++i) {
         const StoredDem& dem = dems[i];
@@ -90,20 +91,31 @@ std::shared_ptr<const Block> Ground::block(int octave, ivec2 index, Stage stage)
 Block Ground::statistical_block(int octave, ivec2 index, Stage stage) const {
     const Window window = block_window(index);
     const bool only_detail = stage < 0;
+    const int top = only_detail ? dems_[detail_for(stage)].resolved_octave() - 1 : top_octave_;
+    const Stage parent_stage = only_detail ? stage : finished();
     Block result;
-    if (octave == (only_detail ? dems_[detail_for(stage)].resolved_octave() - 1 : top_octave_)) {
+    Raster<float> parent(upsample_source(window));
+    if (octave == top) {
         result = {only_detail ? 0 : datum_m_, Raster<float>(window, 0)};
     } else {
-        const Stage parent_stage = only_detail ? stage : finished();
         Raster<double> middle({index.x * block_side / 2, index.y * block_side / 2, 1, 1});
         gather(octave + 1, parent_stage, 0, middle);
         result.base_m = middle.row(middle.window().y)[0];
-        Raster<float> parent(upsample_source(window));
         gather(octave + 1, parent_stage, result.base_m, parent);
         result.above_base = upsample(parent, window);
     }
-    relief_->add_band(octave, index, result.above_base);
-    craters_->add_to_ground(octave, result.above_base);
+    if (creeps(relief_->law(), octave) && !only_detail) {
+        Raster<float> band(window.grown(1), 0);
+        relief_->add_band(octave, index, band);
+        add_crept_band(relief_->law(), octave, band, parent, result.above_base);
+    } else {
+        relief_->add_band(octave, index, result.above_base);
+    }
+    craters_->add_to_ground(octave, result, [&](int coarser, const Window& part) {
+        Raster<double> heights(part, only_detail ? 0 : datum_m_);
+        if (coarser <= top) gather(coarser, parent_stage, 0, heights);
+        return heights;
+    });
     result.base_m += craters_->ground_lift_m(octave);
     add_swells(octave, result.above_base);
     return result;

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "moonsite/terrain/block_cache.h"
-#include "moonsite/terrain/craters.h"
+#include "moonsite/terrain/crater_relief.h"
 #include "moonsite/terrain/relief.h"
 
 namespace moonsite {
@@ -12,7 +12,7 @@ namespace moonsite {
 class Ground {
 public:
     /// The arguments must outlive this. `dems` run from coarsest to finest.
-    Ground(const Relief& relief, const Craters& craters, std::span<const StoredDem> dems);
+    Ground(const Relief& relief, const CraterRelief& craters, std::span<const StoredDem> dems);
 
     /// Metres above the sphere. Without a DEM the datum is arbitrary.
     Raster<double> heights(int octave, const Window& window) const;
@@ -49,7 +49,7 @@ private:
     double mean_above_ground(const StoredDem& dem) const;
 
     const Relief* relief_;
-    const Craters* craters_;
+    const CraterRelief* craters_;
     std::span<const StoredDem> dems_;
     int top_octave_;
     double datum_m_ = 0;

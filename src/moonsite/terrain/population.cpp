@@ -5,8 +5,7 @@ namespace moonsite {
 SizeClass::SizeClass(std::uint64_t seed, Layer layer, double low_m, double high_m,
                      const std::function<double(double)>& wider_than)
     : key_(Key(seed, layer) / std::ilogb(low_m)),
-      id_((layer == Layer::rocks ? std::uint64_t{1} << 63U : 0) |
-          (static_cast<std::uint64_t>(std::ilogb(low_m) + 8) << 58U)),
+      id_(id_prefix(layer != Layer::craters, std::ilogb(low_m) + (layer == Layer::ejecta ? 24 : 8))),
       per_m2_(wider_than(low_m) - wider_than(high_m)) {
     // A cell expects 4 to 16 discs: enough to pay for its key, and few enough to rank in six bits.
     cells_ = Grid::of_octave(std::min(std::ilogb(4 / std::sqrt(per_m2_)), 20));

@@ -26,7 +26,9 @@ double power_law(const ReliefConfig& law, double frequency) {
     const double amplitude =
         square(law.rms_at_1m_m) * h * std::tgamma(1 + h) / (2 * std::pow(pi, 2 * h + 1) * std::tgamma(1 - h));
     const double fineness = std::max(frequency * law.fine_below_m, 1.0);
-    return amplitude * std::pow(frequency, -2 * h - 2) * std::pow(fineness, 2 * (h - law.fine_hurst));
+    const double broadness = law.broad_above_m > 0 ? std::min(frequency * law.broad_above_m, 1.0) : 1;
+    return amplitude * std::pow(frequency, -2 * h - 2) * std::pow(fineness, 2 * (h - law.fine_hurst)) *
+           std::pow(broadness, 2 * (h - law.broad_hurst));
 }
 
 }  // namespace
@@ -114,9 +116,10 @@ void Relief::add_band(int octave, ivec2 block, Raster<float>& heights) const {
     for (std::size_t i = 0; i < gain.size(); ++i) spectrum[i] *= gain[i];
     fft_.inverse(spectrum, field);
 
-    for (int y = 0; y < block_side; ++y) {
-        const float* band = &field[(y + kernel_radius) * fft_side + kernel_radius];
-        const std::span<float> row = heights.row(window.y + y);
+    const Window& part = heights.window();
+    for (int y = part.y; y < part.y_end(); ++y) {
+        const float* band = &field[(y - window.y + kernel_radius) * fft_side + part.x - first_column];
+        const std::span<float> row = heights.row(y);
         std::transform(row.begin(), row.end(), band, row.begin(), std::plus());
     }
 }
@@ -129,6 +132,19 @@ std::vector<double> Relief::band_variances(int octave) const {
     // The spectrum leaves out the negative frequencies, which mirror all but its first and last column.
     for (std::size_t i = 1; i + 1 < variances.size(); ++i) variances[i] *= 2;
     return variances;
+}
+
+double Relief::rms_difference_m(double lag_m, int finest_octave) const {
+    double variance = 0;
+    for (int octave = finest_octave; octave <= top_; ++octave) {
+        const double lag = std::ldexp(lag_m, -octave);
+        const std::vector<double> columns = band_variances(octave);
+        for (std::size_t i = 0; i < columns.size(); ++i) {
+            const double turns = lag * static_cast<double>(i) / fft_side;
+            variance += columns[i] * (lag > 2 * kernel_radius ? 2 : 4 * square(std::sin(pi * turns)));
+        }
+    }
+    return std::sqrt(variance);
 }
 
 }  // namespace moonsite

@@ -25,12 +25,14 @@ public:
     /// scale.
     double power(double frequency) const;
 
-    /// Adds the octave's band to one block's heights.
+    /// Adds the octave's band to one block's heights, which may have a margin of one texel.
     void add_band(int octave, ivec2 block, Raster<float>& heights) const;
 
-    /// The power that the octave's band really has, with its kernel cut to size: the variance, in m^2, at
-    /// each frequency along x, from 0 to 1/2 cycle a texel in steps of 1 / `fft_side`.
-    std::vector<double> band_variances(int octave) const;
+    /// The RMS height difference over `lag_m` that the kernels give, from `finest_octave` up. Nothing is
+    /// random.
+    double rms_difference_m(double lag_m, int finest_octave) const;
+
+    const ReliefConfig& law() const { return law_; }
 
 private:
     struct Filter {
@@ -40,6 +42,10 @@ private:
 
     const std::vector<float>& gains(int octave) const;
     SquareFft::Field kernel(int octave) const;
+
+    /// The power that the octave's band really has, with its kernel cut to size: the variance, in m^2, at
+    /// each frequency along x, from 0 to 1/2 cycle a texel in steps of 1 / `fft_side`.
+    std::vector<double> band_variances(int octave) const;
 
     ReliefConfig law_;
     Key key_;

@@ -1,6 +1,7 @@
 #include "moonsite/terrain/rocks.h"
 
 #include "moonsite/terrain/laws.h"
+#include "moonsite/terrain/own_features.h"
 #include "moonsite/terrain/stamp.h"
 
 namespace moonsite {
@@ -21,15 +22,16 @@ Facets random_facets(Random& random) {
     };
     constexpr int sides = 7;
     constexpr int shoulders = 6;
+    const double blockiness = random.uniform();
     for (int i = 0; i < sides; ++i) {
         const double turns = (i + random.uniform(-0.3, 0.3)) / sides;
-        const double slope = random.uniform(1.6, 3.6);
-        add(turns, slope, slope * random.uniform(0.8, 1.08));
+        const double slope = random.uniform(2, 4 + 4 * blockiness);
+        add(turns, slope, slope * random.uniform(0.8, 1.1));
     }
     for (int i = 0; i < shoulders; ++i) {
         const double turns = (i + random.uniform()) / shoulders;
         const double slope = random.uniform(0.6, 1.3);
-        add(turns, slope, 1 + slope * random.uniform(0.05, 0.4));
+        add(turns, slope, 1 + slope * (0.35 * blockiness + random.uniform(0.15, 0.55)));
     }
     while (plane != facets.planes.end()) {
         const double turns = random.uniform();
@@ -56,45 +58,48 @@ RockShape random_shape(Random random, bool cap) {
 
 }  // namespace
 
-Rocks::Rocks(const Config& config)
+Rocks::Rocks(const Config& config, const Craters& craters)
     : law_(config.rocks),
       shape_key_(config.seed, Layer::rock_shape),
       classes_(size_classes(config.seed, Layer::rocks, law_.min_diameter_m, law_.max_diameter_m,
-                            [&](double d) { return rocks_wider_than(law_, d); })) {}
+                            [&](double d) { return rocks_wider_than(law_, d); })),
+      ejecta_(config, craters),
+      own_(read_own_rocks(config)),
+      clearings_(rock_clearings(config, own_.all())) {}
 
-Rock Rocks::rock_of(const Disc& disc) const {
-    const double scatter = 1 + law_.height_scatter * (2 * disc.variates[0] - 1);
-    return {disc.id, disc.position, disc.diameter_m,
-            law_.height_ratio * disc.diameter_m * scatter + law_.height_offset_m};
-}
-
-void Rocks::for_each(const Bounds& area, double min_diameter_m,
-                     const std::function<void(const Rock&)>& visit) const {
+void Rocks::for_each_near(const Bounds& area, double reach, double min_diameter_m,
+                          const std::function<void(const Rock&)>& visit) const {
+    const auto is_wanted = [&](const auto& feature) {
+        return feature.diameter_m >= min_diameter_m &&
+               area.grown(reach * feature.diameter_m / 2).contains(feature.position);
+    };
+    const auto scattered = [&](const Disc& disc) {
+        if (!is_wanted(disc) || is_cleared(clearings_, disc.position, disc.diameter_m, RockShape::reach))
+            return;
+        const double scatter = 1 + law_.height_scatter * (2 * disc.variates[0] - 1);
+        visit({disc.id, disc.position, disc.diameter_m,
+               law_.height_ratio * disc.diameter_m * scatter + law_.height_offset_m});
+    };
     for (const SizeClass& sizes : classes_) {
         if (sizes.high_m() <= min_diameter_m) break;
-        sizes.for_each(area, [&](const Disc& disc) {
-            if (disc.diameter_m >= min_diameter_m) visit(rock_of(disc));
-        });
+        sizes.for_each(area.grown(reach * sizes.high_m() / 2), scattered);
     }
+    ejecta_.for_each_near(area, reach, min_diameter_m, scattered);
+    own_.for_each_near(area, reach, [&](const Rock& rock) {
+        if (is_wanted(rock)) visit(rock);
+    });
 }
 
 void Rocks::draw(const Grid& grid, Raster<float>& heights, Raster<std::uint64_t>& ids) const {
-    const double smallest_m = least_texels * grid.texel_m;
     const bool caps = law_.shape == "cap";
-    for (const SizeClass& sizes : classes_) {
-        if (sizes.high_m() <= smallest_m) break;
-        sizes.for_each(
-            grid.bounds(heights.window()).grown(RockShape::reach * sizes.high_m() / 2),
-            [&](const Disc& disc) {
-                const Footprint footprint{grid.index(disc.position), disc.diameter_m / 2 / grid.texel_m,
-                                          RockShape::reach};
-                if (disc.diameter_m < smallest_m || footprint.texels().clipped(heights.window()).empty())
-                    return;
-                const RockShape shape =
-                    random_shape(Random(shape_key_ / static_cast<std::int64_t>(disc.id)), caps);
-                add_rock(heights, ids, footprint, shape, rock_of(disc).height_m, disc.id);
-            });
-    }
+    for_each_near(grid.bounds(heights.window()), RockShape::reach, least_texels * grid.texel_m,
+                  [&](const Rock& rock) {
+                      const Footprint footprint{grid.index(rock.position), rock.diameter_m / 2 / grid.texel_m,
+                                                RockShape::reach};
+                      const RockShape shape =
+                          random_shape(Random(shape_key_ / static_cast<std::int64_t>(rock.id)), caps);
+                      add_rock(heights, ids, footprint, shape, rock.height_m, rock.id);
+                  });
 }
 
 }  // namespace moonsite

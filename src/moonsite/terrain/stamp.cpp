@@ -47,8 +47,7 @@ HWY_INLINE void add_radial(Raster<float>& heights, const Footprint& footprint, d
                            Profile profile) {
     sweep(heights.window(), footprint, [&](auto d, auto dx, auto dy, int x, int y) HWY_ATTR {
         float* out = &heights.at(x, y);
-        hn::StoreU(hn::MulAdd(profile(d, hn::MulAdd(dx, dx, dy * dy)), all(d, depth_m), hn::LoadU(d, out)), d,
-                   out);
+        hn::StoreU(hn::MulAdd(profile(d, dx, dy), all(d, depth_m), hn::LoadU(d, out)), d, out);
     });
 }
 
@@ -57,20 +56,40 @@ void add_fresh_crater(Raster<float>& heights, const Footprint& footprint, const 
     const auto rim = static_cast<float>(profile.rim);
     const auto tail = static_cast<float>(profile.tail_scale());
     const auto end = static_cast<float>(0.9999 * square(profile.reach));
-    add_radial(heights, footprint, depth_m, [=](auto d, auto r2) HWY_ATTR {
+    add_radial(heights, footprint, depth_m, [=](auto d, auto dx, auto dy) HWY_ATTR {
+        const auto r2 = hn::MulAdd(dx, dx, dy * dy);
         const auto bowl = r2 + all(d, rim - 1);
         const auto outside = all(d, tail) / (r2 * hn::Sqrt(r2)) + all(d, rim - tail);
         return hn::IfThenElseZero(r2 < all(d, end), hn::Min(bowl, outside));
     });
 }
 
-void add_worn_crater(Raster<float>& heights, const Footprint& footprint, const WornProfile& profile,
-                     double depth_m) {
+template <class D, class V>
+HWY_INLINE V uneven_radius(D d, const Outline& outline, V dx, V dy, V radius) {
+    const V inverse = all(d, 1) / hn::Max(radius, all(d, 1e-6));
+    const V cosine = dx * inverse;
+    const V sine = dy * inverse;
+    V real = hn::Zero(d);
+    V imaginary = hn::Zero(d);
+    for (auto harmonic = outline.harmonics.rbegin(); harmonic != outline.harmonics.rend(); ++harmonic) {
+        const V a = real + all(d, harmonic->x);
+        const V b = imaginary + all(d, harmonic->y);
+        real = hn::MulSub(a, cosine, b * sine);
+        imaginary = hn::MulAdd(a, sine, b * cosine);
+    }
+    // It fades toward the centre, where it would cut the floor into facets.
+    return hn::MulAdd(hn::MulSub(real, dx, imaginary * dy), hn::Min(radius, all(d, 1)), radius);
+}
+
+void add_profile(Raster<float>& values, const Footprint& footprint, const WornProfile& profile, double scale,
+                 const Outline* outline) {
     const auto knots_per_radius = static_cast<float>(1.0001 * WornProfile::knots / profile.reach);
     const float* table = profile.heights.data();
-    add_radial(heights, footprint, depth_m, [=](auto d, auto r2) HWY_ATTR {
+    add_radial(values, footprint, scale, [=](auto d, auto dx, auto dy) HWY_ATTR {
         const hn::RebindToSigned<decltype(d)> di;
-        const auto position = hn::Min(hn::Sqrt(r2) * all(d, knots_per_radius), all(d, WornProfile::knots));
+        auto radius = hn::Sqrt(hn::MulAdd(dx, dx, dy * dy));
+        if (outline != nullptr) radius = uneven_radius(d, *outline, dx, dy, radius);
+        const auto position = hn::Min(radius * all(d, knots_per_radius), all(d, WornProfile::knots));
         const auto knot = hn::ConvertTo(di, position);
         const auto inner = hn::GatherIndex(d, table, knot);
         return hn::MulAdd(hn::GatherIndex(d, table + 1, knot) - inner, position - hn::ConvertTo(d, knot),
@@ -136,7 +155,7 @@ HWY_AFTER_NAMESPACE();
 namespace moonsite {
 
 HWY_EXPORT(add_fresh_crater);
-HWY_EXPORT(add_worn_crater);
+HWY_EXPORT(add_profile);
 HWY_EXPORT(add_rock);
 
 void add_crater(Raster<float>& heights, const Footprint& footprint, const FreshProfile& profile,
@@ -144,9 +163,9 @@ void add_crater(Raster<float>& heights, const Footprint& footprint, const FreshP
     HWY_DYNAMIC_DISPATCH(add_fresh_crater)(heights, footprint, profile, depth_m);
 }
 
-void add_crater(Raster<float>& heights, const Footprint& footprint, const WornProfile& profile,
-                double depth_m) {
-    HWY_DYNAMIC_DISPATCH(add_worn_crater)(heights, footprint, profile, depth_m);
+void add_profile(Raster<float>& values, const Footprint& footprint, const WornProfile& profile, double scale,
+                 const Outline* outline) {
+    HWY_DYNAMIC_DISPATCH(add_profile)(values, footprint, profile, scale, outline);
 }
 
 void add_rock(Raster<float>& heights, Raster<std::uint64_t>& ids, const Footprint& footprint,

@@ -21,10 +21,24 @@ struct Footprint {
     }
 };
 
+/// The profile must be parabolic.
 void add_crater(Raster<float>& heights, const Footprint& footprint, const FreshProfile& profile,
                 double depth_m);
-void add_crater(Raster<float>& heights, const Footprint& footprint, const WornProfile& profile,
-                double depth_m);
+/// Turns a circle into an uneven curve: a profile is read at radius r (1 + Re sum of harmonics[n - 2] e^inθ).
+struct Outline {
+    std::array<glm::vec2, 7> harmonics{};
+
+    /// The most that it can push a profile outward, as a factor.
+    double stretch() const {
+        double sum = 0;
+        for (const glm::vec2 harmonic : harmonics) sum += glm::length(harmonic);
+        return 1 / (1 - sum);
+    }
+};
+
+/// The footprint's reach must allow for the outline's stretch.
+void add_profile(Raster<float>& values, const Footprint& footprint, const WornProfile& profile, double scale,
+                 const Outline* outline = nullptr);
 
 /// A dome over an outline of radius 1 + Re((u + iv)^3 lobes) / |u + iv|^3.
 struct Cap {

@@ -33,8 +33,10 @@ Terrain::Terrain(Config config)
       dems_(open_dems(config_)),
       relief_(config_),
       craters_(config_, dems_),
-      rocks_(config_),
-      ground_(relief_, craters_, dems_),
+      crater_relief_(craters_, dems_),
+      rocks_(config_, craters_),
+      soil_albedo_(config_.albedo, craters_),
+      ground_(relief_, crater_relief_, dems_),
       frame_(place_of(config_)) {
     const Raster<double> middle = ground(Grid{config_.finest_texel_m}, {-1, -1, 2, 2});
     const double origin_m = bilinear({-0.5, -0.5}, [&](int x, int y) { return middle.at(x, y); });
@@ -55,11 +57,13 @@ Sample Terrain::sample(const Grid& grid, const Window& window, Channels channels
         result.rock_height = {window, 0};
         rocks_.draw(grid, result.rock_height, result.rock_id);
     }
+    if (channels.soil_albedo || channels.albedo) result.soil_albedo = soil_albedo_.sample(grid, window);
     if (channels.albedo) {
         result.albedo = Raster<float>(window);
         const auto rock = static_cast<float>(config_.rocks.albedo_ratio);
         for_each_texel(window, [&](int x, int y) {
-            result.albedo.at(x, y) = result.rock_height.at(x, y) > 0 ? rock : 1;
+            result.albedo.at(x, y) =
+                result.soil_albedo.at(x, y) * (result.rock_height.at(x, y) > 0 ? rock : 1);
         });
     }
     return result;
@@ -73,9 +77,10 @@ Raster<double> Terrain::ground(const Grid& grid, const Window& window) const {
             ? ground_.heights(octave, window)
             : resample(ground_.heights(octave, resample_source(native, grid, window)), native, grid, window);
 
-    Raster<float> detail(window, 0);
-    craters_.add_at_output(octave, grid, detail);
-    const double lift = craters_.output_lift_m(octave, grid) + shift_m_;
+    const Raster<float> detail = crater_relief_.detail_at_output(
+        octave, grid, heights,
+        [&](int coarser, const Window& part) { return ground_.heights(coarser, part); });
+    const double lift = crater_relief_.output_lift_m(octave, grid) + shift_m_;
     for (int y = window.y; y < window.y_end(); ++y) {
         std::ranges::transform(heights.row(y), detail.row(y), heights.row(y).begin(),
                                [lift](double h, float d) { return h + d + lift; });

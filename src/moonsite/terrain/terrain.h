@@ -2,6 +2,7 @@
 // order from any thread, gives the same bytes for the same texel.
 #pragma once
 
+#include "moonsite/terrain/albedo.h"
 #include "moonsite/terrain/ground.h"
 #include "moonsite/terrain/rocks.h"
 
@@ -12,6 +13,7 @@ struct Channels {
     bool ground = false;
     bool rock_height = false;
     bool rock_id = false;
+    bool soil_albedo = false;
     bool albedo = false;
     bool provenance = false;
 };
@@ -22,7 +24,8 @@ struct Sample {
     Raster<double> ground;            ///< Metres above the sphere, without rocks.
     Raster<float> rock_height;        ///< Metres above the ground.
     Raster<std::uint64_t> rock_id;    ///< 0 on soil.
-    Raster<float> albedo;             ///< Relative to the soil's.
+    Raster<float> soil_albedo;        ///< Relative to that of the Hapke set.
+    Raster<float> albedo;             ///< The same, with the rocks.
     Raster<std::uint8_t> provenance;  ///< 0 where statistical; otherwise 1 + an index into `Terrain::dems()`.
 
     double height(int x, int y) const { return ground.at(x, y) + rock_height.at(x, y); }
@@ -34,7 +37,7 @@ public:
     static constexpr int good_side = 256;
 
     /// Each of the configuration's DEMs must be stored. Throws InputError if one was stored for another
-    /// place.
+    /// place, or a file of features is unusable.
     explicit Terrain(Config config);
 
     const Config& config() const { return config_; }
@@ -61,7 +64,9 @@ private:
     std::vector<StoredDem> dems_;
     Relief relief_;
     Craters craters_;
+    CraterRelief crater_relief_;
     Rocks rocks_;
+    SoilAlbedo soil_albedo_;
     Ground ground_;
     SiteFrame frame_;
     double shift_m_ = 0;  ///< Puts the origin of a site without a DEM on the sphere.

@@ -1,0 +1,65 @@
+// Craters, basins and maria over the whole Moon.
+#pragma once
+
+#include "moonsite/config/config.h"
+#include "moonsite/core/raster.h"
+
+namespace moonsite {
+
+/// A latitude and longitude lattice, from the south pole and 180 degrees west.
+class Graticule {
+public:
+    explicit Graticule(int rows);
+
+    Window window() const { return {0, 0, 2 * rows_, rows_}; }
+    double step() const { return pi / rows_; }  ///< Radians.
+    double cos_latitude(int y) const { return parallels_[y].x; }
+    dvec3 direction(int x, int y) const { return {meridians_[x] * parallels_[y].x, parallels_[y].y}; }
+
+    /// Whole numbers at texel centres.
+    dvec2 index(const dvec3& direction) const;
+
+    /// Bilinear, round the back and clamped at the poles.
+    double at(const Raster<float>& map, dvec2 index) const {
+        return bilinear(index, [&](int x, int y) {
+            return map.at((x + 2 * rows_) % (2 * rows_), std::clamp(y, 0, rows_ - 1));
+        });
+    }
+
+    /// Calls `visit(x, y, chord)` for the texels of `rows` within `reach` radians of a direction.
+    template <class Visit>
+    void for_each_near(const dvec3& centre, double reach, const Window& rows, Visit visit) const {
+        const dvec2 middle = index(centre);
+        const int last = std::min(ceil_int(middle.y + reach / step()), rows.y_end());
+        for (int y = std::max(ceil_int(middle.y - reach / step()), rows.y); y < last; ++y) {
+            const double cosine = (std::cos(reach) - centre.z * parallels_[y].y) /
+                                  (glm::length(dvec2(centre)) * parallels_[y].x);
+            const double half = std::acos(std::clamp(cosine, -1.0, 1.0)) / step();
+            const int first = ceil_int(middle.x - half);
+            for (int i = first; i < std::min(ceil_int(middle.x + half), first + 2 * rows_); ++i) {
+                const int x = i < 0 ? i + 2 * rows_ : i >= 2 * rows_ ? i - 2 * rows_ : i;
+                visit(x, y, glm::distance(direction(x, y), centre));
+            }
+        }
+    }
+
+private:
+    int rows_;
+    std::vector<dvec2> meridians_;  ///< Cosine and sine.
+    std::vector<dvec2> parallels_;
+};
+
+Raster<float> rolling_relief(const Config& config, const Graticule& lattice);
+
+inline constexpr double mare_albedo = 0.52;
+inline constexpr double lava_level_m = -2300;
+
+struct GlobeFeatures {
+    Raster<float> heights_m;
+    Raster<float> albedo;  ///< Relative to the highlands'.
+};
+
+/// The maria lie about where the Moon's do. The craters, and the rolling relief beneath, come from the seed.
+GlobeFeatures globe_features(const Config& config, const Graticule& lattice);
+
+}  // namespace moonsite
