@@ -39,6 +39,7 @@ find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Lua 5.4 REQUIRED)
 pkg_check_modules(core REQUIRED IMPORTED_TARGET erfa fftw3f libhwy libisal libxxhash yaml-cpp)
+pkg_check_modules(models REQUIRED IMPORTED_TARGET assimp stb)
 pkg_check_modules(render REQUIRED IMPORTED_TARGET assimp epoxy)
 
 function(sources_of variable)
@@ -56,13 +57,13 @@ add_custom_command(
     VERBATIM)
 
 # Three libraries, so that a command loads GDAL or OpenGL only if it uses them.
-sources_of(files core config report geo photometry terrain trace site openspace checks)
+sources_of(files core config report geo photometry terrain trace props site openspace checks)
 add_library(moonsite STATIC ${files} ${PROJECT_BINARY_DIR}/resources.cpp)
 target_include_directories(moonsite PUBLIC src)
 target_compile_definitions(moonsite PUBLIC MOONSITE_VERSION="${PROJECT_VERSION}"
                            PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
 target_link_libraries(moonsite PUBLIC fmt::fmt glm::glm nlohmann_json::nlohmann_json
-                      PRIVATE PkgConfig::core PNG::PNG TBB::tbb)
+                      PRIVATE PkgConfig::core PkgConfig::models PNG::PNG TBB::tbb)
 
 sources_of(files dem export)
 add_library(moonsite_gdal STATIC ${files})

@@ -43,8 +43,7 @@ float groundViewFactor(vec3 point, vec3 normal, int finest) {
     return tilted + (1.0 - tilted) * wall * wall / (1.0 + wall * wall);
 }
 
-// One bounce of a distant light off the surrounding ground, taken as level and lit. Both surfaces scatter evenly.
-float bounced(Light light, vec3 point, float viewFactor) {
-    float onGround = light.irradiance * max(dot(light.direction, normalize(fromMoonCentre(point))), 0.0);
-    return liveGain() * onGround * SOIL_DIFFUSE_ALBEDO * viewFactor * SOIL_DIFFUSE_ALBEDO;
+// The radiance of the surrounding ground under a distant light, taken as level, lit and scattering evenly.
+float groundRadiance(Light light, vec3 point) {
+    return liveGain() * light.irradiance * max(dot(light.direction, normalize(fromMoonCentre(point))), 0.0) * SOIL_DIFFUSE_ALBEDO;
 }

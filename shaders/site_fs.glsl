@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-// The site. Its mesh is only a box: each pixel's ray is followed to the true surface, and lit there.
+// The site. Its mesh is only a box: each pixel's ray is followed to the true surface or to a prop, and lit there.
 
 #include "params.glsl"
 #include "host.glsl"
@@ -8,6 +8,8 @@
 #include "atlas.glsl"
 #include "march.glsl"
 #include "shadow.glsl"
+#include "opaque.glsl"
+#include "props.glsl"
 
 uniform bool use_forced_color;
 uniform bool has_texture_diffuse;
@@ -46,6 +48,49 @@ vec3 levelTint(Hit hit, Level level, float footprint) {
     return mix(levelColour(hit.level + 1), levelColour(hit.level), own);
 }
 
+// What a pixel's ray met, ready to be lit.
+struct Seen {
+    vec3 normal;
+    vec3 start;     // of its shadow rays
+    int level;      // in which they start
+    float relief;   // 0 where the ground is drawn as smooth
+    vec3 shine;     // the part of the surrounding ground's radiance that it sends to the eye
+    bool isProp;
+    Hapke soil;
+    vec3 tint;
+    OpaqueSurface surface;
+};
+
+Seen groundSeen(Ray ray, Hit hit, bool landed, float pixelAngle, float footprint) {
+    Level level = levelAt(hit.level);
+    Ground ground = groundAt(level, hit.cell, hit.within);
+    vec3 point = ray.origin + ray.direction * max(hit.distance, 1e-3);
+    float relief = reliefShown(point, pixelAngle * hit.distance);
+    vec3 normal = facingEye(normalOf(point, relief * ground.gradient), -ray.direction);
+
+    // Shadow rays start a hundredth of a texel up, clear of rounding and of the creases between cells.
+    vec3 start = point + normalize(fromMoonCentre(point)) * (hit.depth + 0.01 * level.texel);
+    float viewFactor = BOUNCES ? relief * groundViewFactor(start, normal, landed ? hit.level : LEVEL_COUNT) : 0.0;
+    vec3 tint = SOIL_COLOUR * mix(1.0, ROCK_ALBEDO_RATIO, ground.rock) * mix(1.0, albedoAt(level, hit.cell, hit.within), relief);
+    if (liveMode() == MODE_LEVELS) tint *= levelTint(hit, level, footprint);
+    if (liveMode() == MODE_ROCKS) tint *= mix(vec3(1.0), vec3(2.0, 0.1, 0.1), ground.rock);
+    return Seen(normal, start, hit.level, relief, tint * viewFactor * SOIL_DIFFUSE_ALBEDO, false,
+                soilInMode(LEVEL_TAN_THETA[hit.level], ground.rock), tint, OpaqueSurface(vec3(0.0), 0.0, 1.0, 1.0));
+}
+
+Seen propSeen(Ray ray, PropHit hit, float pixelAngle) {
+    PropPoint prop = propPointOf(hit, ray.direction, pixelAngle * hit.distance);
+    vec3 point = ray.origin + ray.direction * hit.distance;
+    vec3 normal = facingEye(prop.normal, -ray.direction);
+    vec3 shine = SOIL_COLOUR * groundShine(prop.surface, normal, -ray.direction, normalize(fromMoonCentre(point)));
+    return Seen(normal, point + prop.lift, 0, 1.0, BOUNCES ? shine : vec3(0.0), true, soilInMode(0.0, 0.0), vec3(0.0), prop.surface);
+}
+
+vec3 unshadowed(Light light, Seen seen, vec3 view) {
+    if (PROP_COUNT > 0 && seen.isProp) return reflectedByProp(light, seen.surface, seen.normal, view);
+    return seen.tint * reflected(light, seen.soil, seen.normal, view);
+}
+
 Fragment getFragment() {
     Ray ray = Ray(eye, normalize(sight));
     float pixelAngle = length(vec2(length(dFdx(ray.direction)), length(dFdy(ray.direction)))) / sqrt(2.0);
@@ -57,20 +102,14 @@ Fragment getFragment() {
     float spread = 0.75 * pixelAngle;
     Hit hit;
     bool landed = march(ray, 0, Sight(0.0, spread, 0.0, 1e30), hit);
-
-    Level level = levelAt(hit.level);
-    Ground ground = groundAt(level, hit.cell, hit.within);
-    vec3 fromEye = ray.direction * max(hit.distance, 1e-3);
+    PropHit nearest = traceProps(ray, landed ? hit.distance : 1e30, false);
+    float footprint = spread * nearest.distance;
+    Seen seen = groundSeen(ray, hit, landed, pixelAngle, footprint);
+    if (nearest.prop >= 0) seen = propSeen(ray, nearest, pixelAngle);
+    landed = landed || seen.isProp;
+    vec3 fromEye = ray.direction * (landed ? max(nearest.distance, 1e-3) : 1.0);
     vec3 point = eye + fromEye;
-    float relief = reliefShown(point, pixelAngle * hit.distance);
-    vec3 normal = facingEye(normalOf(point, relief * ground.gradient), -ray.direction);
-    Hapke soil = soilInMode(LEVEL_TAN_THETA[hit.level], ground.rock);
-
-    // Shadow rays start a hundredth of a texel up, clear of rounding and of the creases between cells.
-    vec3 start = point + normalize(fromMoonCentre(point)) * (hit.depth + 0.01 * level.texel);
-    float footprint = spread * hit.distance;
-    float viewFactor = BOUNCES ? relief * groundViewFactor(start, normal, landed ? hit.level : LEVEL_COUNT) : 0.0;
-    float radiance = 0.0;
+    vec3 radiance = vec3(0.0);
     float sunVisibility = 0.0;
 
     // Loops over only the lights that matter, since a software renderer runs both sides of a branch.
@@ -78,22 +117,24 @@ Fragment getFragment() {
     for (lights = landed ? lights : 0; lights != 0; lights &= lights - 1) {
         bool isSun = (lights & 1) != 0;
         Light light = isSun ? sunLight(point) : earthLight();
-        float unshadowed = reflected(light, soil, normal, -ray.direction);
         float visible = 0.0;
-        if (unshadowed > 0.0) visible = mix(1.0, visibleFraction(light, start, hit.level, footprint), relief);
+        if (dot(seen.normal, light.direction) > 0.0) {
+            visible = mix(1.0, visibleFraction(light, seen.start, seen.level, footprint), seen.relief);
+            if (visible > 0.0) visible *= clearOfProps(light, seen.start, 1e30, 8);
+        }
         if (isSun) sunVisibility = visible;
-        radiance += unshadowed * visible + bounced(light, point, viewFactor);
+        radiance += unshadowed(light, seen, -ray.direction) * visible + groundRadiance(light, point) * seen.shine;
     }
     if (landed && liveLamp() > 0.0) {
-        float lamplight = reflected(lampLight(fromEye), soil, normal, -ray.direction);
-        if (lampCastsShadows()) lamplight *= lampVisibility(start, hit.level, footprint);
-        radiance += lamplight;
+        Light lamp = lampLight(fromEye);
+        float visible = clearOfProps(lamp, seen.start, length(lampFromEye() - fromEye), 1);
+        if (lampCastsShadows()) visible *= lampVisibility(seen.start, seen.level, footprint);
+        radiance += unshadowed(lamp, seen, -ray.direction) * visible;
     }
     if (!landed) discard;
 
-    vec3 tint = SOIL_COLOUR * mix(1.0, ROCK_ALBEDO_RATIO, ground.rock);
-    tint *= mix(1.0, albedoAt(level, hit.cell, hit.within), relief);
-    if (liveMode() == MODE_LEVELS) tint *= levelTint(hit, level, footprint);
-    if (liveMode() == MODE_ROCKS) tint *= mix(vec3(1.0), vec3(2.0, 0.1, 0.1), ground.rock);
-    return fragmentAt(fromEye, normal, inMode(radiance * tint, fromEye, sunVisibility));
+    // OpenSpace has no use for the normal's fourth component, so it carries the prop's number to render-view.
+    Fragment fragment = fragmentAt(fromEye, seen.normal, inMode(radiance, fromEye, sunVisibility));
+    fragment.gNormal.w = float(nearest.prop + 1);
+    return fragment;
 }

@@ -147,6 +147,24 @@ struct ViewConfig {
     bool lamp{};
 };
 
+/// Each list of numbers is empty, to keep the model's own, or overrides it.
+struct PropConfig {
+    std::string name{};
+    std::filesystem::path model{};
+    std::vector<dvec2> position_m{};  ///< At most one.
+    double heading_deg{};
+    double scale{};
+    std::string up{};
+    double cleared_m{};
+    std::vector<double> colour{};
+    std::vector<double> colour_srgb{};
+    std::vector<double> metallic{};
+    std::vector<double> roughness{};
+    std::vector<double> ior{};
+
+    bool is_painted() const { return !colour.empty() || !colour_srgb.empty(); }
+};
+
 struct GlobeConfig {
     double rms_relief_m{};
     bool mapped{};
@@ -185,6 +203,7 @@ struct Config {
     RoverConfig rover;
     LightConfig light;
     GlobeConfig globe;
+    std::vector<PropConfig> props;
     std::vector<ViewConfig> views;
 };
 

@@ -20,6 +20,9 @@ std::string yaml_string(const std::string& text) {
 
 struct Writer {
     std::string operator()(const NumberField& field) const { return fmt::format("{}", *field.value); }
+    std::string operator()(const NumbersField& field) const {
+        return fmt::format("[{}]", fmt::join(*field.values, ", "));
+    }
     std::string operator()(const ChoiceField& field) const { return *field.value; }
     std::string operator()(const bool* field) const { return *field ? "true" : "false"; }
 
@@ -163,8 +166,8 @@ std::string parameter_reference() {
         text += fmt::format("| `{}` | {} to {} | {} |\n", option.key, option.range.low, option.range.high,
                             option.meaning);
     }
-    return text + record_table<ViewConfig>("View settings") + record_table<Rig>("Camera rig") +
-           record_table<LampConfig>("Rig lamps");
+    return text + record_table<PropConfig>("Prop settings") + record_table<ViewConfig>("View settings") +
+           record_table<Rig>("Camera rig") + record_table<LampConfig>("Rig lamps");
 }
 
 }  // namespace moonsite

@@ -23,6 +23,12 @@ struct ChoiceField {
     std::vector<std::string> choices;
 };
 
+/// One number, or a list of up to `most`.
+struct NumbersField {
+    std::vector<double>* values;
+    std::size_t most;
+};
+
 inline NumberField number(double& value, double low, double high) {
     return {&value, {low, high}};
 }
@@ -36,9 +42,9 @@ struct RecordsField {
     std::function<std::vector<Parameter>(std::size_t)> parameters_of;
 };
 
-using Field = std::variant<NumberField, ChoiceField, RecordsField, bool*, std::uint64_t*, std::string*,
-                           std::filesystem::path*, std::vector<dvec2>*, std::vector<RectangleConfig>*,
-                           std::vector<DemConfig>*>;
+using Field = std::variant<NumberField, NumbersField, ChoiceField, RecordsField, bool*, std::uint64_t*,
+                           std::string*, std::filesystem::path*, std::vector<dvec2>*,
+                           std::vector<RectangleConfig>*, std::vector<DemConfig>*>;
 
 /// How a default is known: we opened its source, have it second-hand, computed it, or chose it.
 enum class Source : std::uint8_t { read, quoted, derived, assumed };
@@ -53,6 +59,7 @@ struct Parameter {
 
 /// Every parameter, bound to the fields of `config`.
 std::vector<Parameter> parameters(Config& config);
+std::vector<Parameter> parameters(PropConfig& prop);
 std::vector<Parameter> parameters(ViewConfig& view);
 
 template <class Record>

@@ -23,6 +23,8 @@ struct Reader {
         origin->fail(node, fmt::format("{} must be {}, not {}", key, wanted, found));
     }
 
+    bool is_blank() const { return node.IsScalar() && node.Scalar().empty(); }
+
     std::string text() const {
         if (!node.IsScalar() || trimmed(node.Scalar()).empty()) fail("one value");
         return std::string(trimmed(node.Scalar()));
@@ -50,10 +52,18 @@ struct Reader {
     }
 
     void operator()(const NumberField& field) const { *field.value = number(field.range); }
-    void operator()(std::string* field) const { *field = text(); }
+    void operator()(std::string* field) const { *field = is_blank() ? "" : text(); }
+
+    void operator()(const NumbersField& field) const {
+        field.values->clear();
+        for (const Reader& item : node.IsScalar()
+                                      ? std::vector{*this}
+                                      : items(0, field.most, fmt::format("at most {} numbers", field.most)))
+            field.values->push_back(item.number({-1e9, 1e9}));
+    }
 
     void operator()(std::filesystem::path* field) const {
-        *field = node.IsScalar() && node.Scalar().empty() ? "" : origin->folder / text();
+        *field = is_blank() ? "" : origin->folder / text();
     }
 
     void operator()(bool* field) const {

@@ -44,6 +44,9 @@ struct Picture {
     /// In the camera's axes, and in metres.
     dvec3 position(int x, int y) const { return dvec3(at(positions, x, y)) / view_scale; }
     dvec3 normal(int x, int y) const { return at(normals, x, y); }
+    /// From 1 in the configuration's order; 0 on the ground.
+    int prop(int x, int y) const { return round_int(at(normals, x, y).w); }
+
     dvec3 ray(int x, int y) const {
         return glm::normalize(dvec3((dvec2(x, y) - lens.centre_px) / lens.focal_px * dvec2(1, -1), -1));
     }

@@ -73,8 +73,12 @@ void write_frame(const std::string& stem, const Picture& picture, const SceneSta
     write_npy(stem + "_normal.npy", picture.size, 3,
               on_ground([&](int x, int y) { return picture.normal(x, y) * flip; }));
     write_npy(stem + "_rock.npy", picture.size, 1, on_ground([&](int x, int y) {
-                  return rocks.at(frame.map_and_height(pose.eye + pose.axes * point(x, y)));
+                  return picture.prop(x, y) > 0
+                             ? 0
+                             : rocks.at(frame.map_and_height(pose.eye + pose.axes * point(x, y)));
               }));
+    write_npy(stem + "_prop.npy", picture.size, 1,
+              on_ground([&](int x, int y) { return picture.prop(x, y); }));
 
     const dmat3 rows = glm::transpose(pose.axes);
     const Json description{{"utc", format_utc(scene.time)},
@@ -89,7 +93,8 @@ void write_frame(const std::string& stem, const Picture& picture, const SceneSta
 }
 
 std::set<std::string> earlier_frames(const fs::path& folder) {
-    const std::regex ours(R"(frame_\d{5,}_(left|right)(\.png|\.json|_(radiance|depth|normal|rock)\.npy))");
+    const std::regex ours(
+        R"(frame_\d{5,}_(left|right)(\.png|\.json|_(radiance|depth|normal|rock|prop)\.npy))");
     std::set<std::string> names;
     for (const auto& entry : fs::directory_iterator(folder)) {
         if (std::regex_match(entry.path().filename().string(), ours)) names.insert(entry.path().filename());
@@ -119,7 +124,7 @@ std::size_t render_sequence(const Site& site, const Atlas& atlas, Viewer& viewer
     const Rig& rig = sequence.rig;
     const std::size_t cameras = rig.baseline_m > 0 ? 2 : 1;
     const std::size_t count = cameras * sequence.poses.size();
-    constexpr double bytes_per_pixel = 34;
+    constexpr double bytes_per_pixel = 38;
     require_free_space(folder, static_cast<double>(count) * rig.width_px * rig.height_px * bytes_per_pixel);
     Renderer renderer({.size = {rig.width_px, rig.height_px},
                        .lens = Lens{{rig.fx_px, rig.fy_px}, {rig.cx_px, rig.cy_px}},

@@ -16,6 +16,7 @@
 #include "moonsite/site/params_glsl.h"
 #include "moonsite/site/preview.h"
 #include "moonsite/site/rover.h"
+#include "moonsite/site/staged_props.h"
 #include "moonsite/site/summary.h"
 #include "moonsite/site/times.h"
 #include "moonsite/terrain/survey.h"
@@ -78,12 +79,15 @@ dvec3 rock_near_start(const Terrain& terrain, const Atlas& atlas, const RoverSto
     return {best, atlas.height_m(best).value_or(0)};
 }
 
-void write_site_model(const Terrain& terrain, const Atlas& atlas, Folder& folder, Manifest& manifest) {
-    const Tables tables = build_tables(terrain, atlas);
+void write_site_model(const Terrain& terrain, const Atlas& atlas, std::span<const Prop> props, Folder& folder,
+                      Manifest& manifest) {
+    const Tables tables = build_tables(terrain, atlas, props);
     const Png atlas_png(atlas.image);
     const Png table_png(tables.image);
-    const Mesh proxy =
-        site_proxy(terrain.frame(), atlas.levels.back().bounds(), tables.lowest_m, tables.highest_m);
+    double highest_m = tables.highest_m;
+    for (const PropRecord& prop : manifest.props)
+        highest_m = std::max(highest_m, prop.stance.origin.z + glm::length(prop.size_m));
+    const Mesh proxy = site_proxy(terrain.frame(), atlas.levels.back().bounds(), tables.lowest_m, highest_m);
     in_parallel({[&] { folder.write("atlas.png", atlas_png.pieces()); },
                  [&] {
                      folder.write("site.glb", Glb(proxy, {atlas_png.pieces(), table_png.pieces()}).pieces());
@@ -145,6 +149,9 @@ std::string generate_site(Config config, const fs::path& folder, const DemIngest
     fit_slope(config);
     if (std::exchange(config.rover.path, "waypoints") == "auto")
         config.rover.waypoints_m = find_lane(Terrain(config));
+    StagedProps hardware = stage_props(config);
+    for (std::size_t i = 0; i < config.props.size(); ++i)
+        files.write(config.props[i].model, {hardware.stored_models[i]});
     const Layout layout = plan_layout(config);
     require_free_space(folder, 4.0 * layout.atlas_size.x * layout.atlas_size.y + 8e6);
     const Terrain terrain(config);
@@ -152,9 +159,10 @@ std::string generate_site(Config config, const fs::path& folder, const DemIngest
     watch.lap("levels");
 
     Manifest manifest;
+    manifest.props = settle_props(hardware.props, config, terrain.frame(), atlas);
     FeatureCounts counts;
     in_parallel(
-        {[&] { write_site_model(terrain, atlas, files, manifest); },
+        {[&] { write_site_model(terrain, atlas, hardware.props, files, manifest); },
          [&] { write_globe(terrain, atlas, files); }, [&] { write_rover(terrain, atlas, files, manifest); },
          [&] { counts.craters = write_catalogue(terrain, atlas, FeatureKind::craters, files); },
          [&] { counts.rocks = write_catalogue(terrain, atlas, FeatureKind::rocks, files); },
@@ -174,7 +182,7 @@ std::string generate_site(Config config, const fs::path& folder, const DemIngest
     write_file(files.path() / "manifest.json", {bytes_of(manifest_json(manifest))});
     staging.commit_folder(replaceable_files);
     watch.lap("manifest");
-    return site_summary(terrain, layout, counts) +
+    return site_summary(terrain, layout, counts) + hardware.summary +
            fmt::format("Time     {}\nWrote    {}\n", watch.summary(), folder.string());
 }
 

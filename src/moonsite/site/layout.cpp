@@ -39,11 +39,13 @@ Layout rectangles(std::span<const RectangleConfig> shapes) {
     return layout;
 }
 
-/// The tiles within `margin` texels of the path, along either axis, in slots that are yet to be numbered.
-Level along_path(std::span<const dvec2> path, double texel_m, double margin) {
+/// The tiles within `margin` texels of the path or of a spot, along either axis, in slots that are yet to be
+/// numbered.
+Level along_path(std::span<const dvec2> path, std::span<const dvec2> spots, double texel_m, double margin) {
     const Grid tiles{texel_m * tile_side};
     const double margin_m = margin * texel_m;
     Bounds box{path[0], path[0]};
+    for (const dvec2 point : spots) box = {glm::min(box.min, point), glm::max(box.max, point)};
     for (const dvec2 point : path) box = {glm::min(box.min, point), glm::max(box.max, point)};
     const Window range = tiles.covering(box.grown(margin_m));
     constexpr int blend_texels = 32;
@@ -51,15 +53,17 @@ Level along_path(std::span<const dvec2> path, double texel_m, double margin) {
         texel_m,
         {range.x * tile_side, range.y * tile_side, range.width * tile_side, range.height * tile_side},
         blend_texels * texel_m);
+    const auto cover = [&](dvec2 point) {
+        for_each_texel(tiles.covering(Bounds::around(point, margin_m)).clipped(range),
+                       [&](int i, int j) { level.tile(i - range.x, j - range.y).slot = ivec2(0); });
+    };
+    std::ranges::for_each(spots, cover);
     for (std::size_t leg = 0; leg < path.size(); ++leg) {
         const dvec2 from = path[leg];
         const dvec2 to = path[std::min(leg + 1, path.size() - 1)];
         const int stops = ceil_int(glm::distance(from, to) / tiles.texel_m) + 1;
-        for (int stop = 0; stop <= stops; ++stop) {
-            const dvec2 point = from + (to - from) * (static_cast<double>(stop) / stops);
-            for_each_texel(tiles.covering(Bounds::around(point, margin_m)).clipped(range),
-                           [&](int i, int j) { level.tile(i - range.x, j - range.y).slot = ivec2(0); });
-        }
+        for (int stop = 0; stop <= stops; ++stop)
+            cover(from + (to - from) * (static_cast<double>(stop) / stops));
     }
     return level;
 }
@@ -71,11 +75,21 @@ Layout nested(const Config& config) {
     const int finest = std::ilogb(config.finest_texel_m);
     const int coarsest = std::max(ceil_int(std::log2(reach_m / (1.25 * margin))), finest);
 
+    // Ground is as fine round a prop as along the path, unless it is so far off that the levels' indices
+    // would swell.
+    std::vector<dvec2> spots;
+    for (const PropConfig& prop : config.props) {
+        const auto is_near = [&](dvec2 waypoint) {
+            return glm::distance(waypoint, prop.position_m.at(0)) < 500;
+        };
+        if (std::ranges::any_of(config.rover.waypoints_m, is_near)) spots.push_back(prop.position_m[0]);
+    }
+
     Layout layout;
     int slots = 0;
     for (int octave = coarsest; octave >= finest; --octave) {
         const double texel_m = std::ldexp(1.0, octave);
-        Level level = along_path(config.rover.waypoints_m, texel_m,
+        Level level = along_path(config.rover.waypoints_m, spots, texel_m,
                                  octave == coarsest ? std::max(margin, reach_m / texel_m) : margin);
         if (octave == coarsest) {
             level.blend_m = 0;

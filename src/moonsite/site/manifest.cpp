@@ -8,6 +8,8 @@
 namespace moonsite {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DemRecord, name, hash, footprint_m)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stance, origin, axes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PropRecord, stance, size_m, viewpoints)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Skyline, elevations_deg)
 
 namespace {
@@ -58,7 +60,7 @@ void from_json(const Json& json, Level& level) {
 // NOLINTEND(misc-use-internal-linkage)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, format, terrain, origin_height_m, atlas_size, table_size, levels,
-                                   tables, dems, skyline, near_rock, files)
+                                   tables, dems, props, skyline, near_rock, files)
 
 namespace {
 
@@ -82,6 +84,8 @@ void validate(const Manifest& manifest) {
         }
         finer = &level;
     }
+    for (const PropRecord& prop : manifest.props)
+        require(!prop.viewpoints.empty(), "a prop has no viewpoints");
     for (const auto& [name, hash] : manifest.files)
         require(name.find('/') == std::string::npos, "a file is outside the folder");
 }

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "moonsite/props/prop.h"
 #include "moonsite/site/level.h"
 #include "moonsite/terrain/stored_dem.h"
 #include "moonsite/trace/skyline.h"
@@ -20,6 +21,13 @@ struct DemRecord {
     Bounds footprint_m;
 };
 
+struct PropRecord {
+    Stance stance;
+    dvec3 size_m;
+    std::vector<dvec3>
+        viewpoints;  ///< On the ground round it, evenly from north, in the site's Cartesian axes.
+};
+
 struct Manifest {
     int format = site_format;
     int terrain = terrain_version;
@@ -29,6 +37,7 @@ struct Manifest {
     std::vector<Level> levels;
     std::map<std::string, int> tables;
     std::vector<DemRecord> dems;
+    std::vector<PropRecord> props;
     Skyline skyline;     ///< From the eye, where the views have the rover.
     dvec3 near_rock{0};  ///< The map position and height of a rock worth a close look from the rover's start.
     std::map<std::string, std::string> files;  ///< Every other file that was written, and its hash.

@@ -65,6 +65,9 @@ std::string params_glsl(const Config& config, const SiteFrame& frame, const Atla
     whole("TABLE_WIDTH", table_width);
     whole("TABLE_HEIGHT", tables.image.height);
     whole("TABLE_PYRAMID", tables.sections.at("pyramid"));
+    whole("TABLE_PROPS", tables.sections.at("props"));
+    whole("TABLE_MATERIALS", tables.sections.at("materials"));
+    whole("PROP_COUNT", config.props.size());
     whole("TABLE_ALBEDO", config.albedo.varies() ? tables.sections.at("albedo") : -1);
 
     std::vector<std::string> lattices;

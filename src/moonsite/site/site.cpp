@@ -25,7 +25,11 @@ std::string remake_command(const fs::path& folder) {
 Site::Site(fs::path folder)
     : folder_(std::move(folder)),
       manifest_(manifest_in(folder_)),
-      config_(load_config({.file = file("site.yaml")})) {}
+      config_(load_config({.file = file("site.yaml")})) {
+    if (manifest_.props.size() != config_.props.size())
+        throw InputError("{} is damaged: its props are not those of site.yaml",
+                         (folder_ / "manifest.json").string());
+}
 
 SiteFrame Site::frame() const {
     return SiteFrame({config_.site.latitude_deg, config_.site.longitude_deg}, manifest_.origin_height_m);
@@ -58,6 +62,14 @@ Atlas Site::atlas() const {
         throw InputError("{} is not of the size that manifest.json gives", path.string());
     }
     return atlas;
+}
+
+std::vector<Prop> Site::props() const {
+    std::vector<Prop> result;
+    for (const PropConfig& prop : config_.props)
+        result.push_back({prop.name, dressed(read_stored_model(file(prop.model.filename())), prop),
+                          manifest_.props[result.size()].stance});
+    return result;
 }
 
 Terrain Site::terrain() const {

@@ -25,6 +25,8 @@ public:
 
     Atlas atlas() const;
 
+    std::vector<Prop> props() const;
+
     /// The function that the site was sampled from. Throws InputError if this version would give other
     /// ground.
     Terrain terrain() const;

@@ -3,6 +3,7 @@
 #include "moonsite/core/parallel.h"
 #include "moonsite/site/albedo_map.h"
 
+#include "moonsite/site/prop_tables.h"
 #include "moonsite/site/pyramid.h"
 
 namespace moonsite {
@@ -45,7 +46,7 @@ void put_albedo(const Terrain& terrain, const Atlas& atlas, int first_entry, Ima
 
 }  // namespace
 
-Tables build_tables(const Terrain& terrain, const Atlas& atlas) {
+Tables build_tables(const Terrain& terrain, const Atlas& atlas, std::span<const Prop> props) {
     const Pyramid pyramid = build_pyramid(atlas);
     constexpr int nodes_per_tile = std::tuple_size_v<decltype(TilePyramid::nodes)>;
     Tables tables;
@@ -60,8 +61,14 @@ Tables build_tables(const Terrain& terrain, const Atlas& atlas) {
         tables.sections["albedo"] = entries;
         entries += static_cast<int>(pyramid.tiles.size()) * square(albedo_cells);
     }
-    tables.image = Image(table_width, ceil_div(entries, table_width), 4);
+    const PropTables hardware = prop_tables(props, entries, table_width * max_image_side - entries);
+    tables.sections["props"] = entries;
+    tables.sections["materials"] = hardware.materials;
+    tables.image =
+        Image(table_width, ceil_div(entries + static_cast<int>(hardware.entries.size()), table_width), 4);
     std::ranges::fill(tables.image.bytes.span(), 0);
+    for (const std::uint32_t word : hardware.entries)
+        put(tables.image, entries++, static_cast<int>(word >> 16U), static_cast<int>(word & 0xffffU));
     if (tables.sections.contains("albedo"))
         put_albedo(terrain, atlas, tables.sections["albedo"], tables.image);
 

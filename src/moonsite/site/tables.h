@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 
+#include "moonsite/props/prop.h"
 #include "moonsite/site/atlas.h"
 #include "moonsite/terrain/terrain.h"
 
@@ -20,6 +21,6 @@ struct Tables {
     double highest_m = 0;
 };
 
-Tables build_tables(const Terrain& terrain, const Atlas& atlas);
+Tables build_tables(const Terrain& terrain, const Atlas& atlas, std::span<const Prop> props);
 
 }  // namespace moonsite

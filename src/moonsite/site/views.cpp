@@ -23,6 +23,20 @@ Pose orbit_pose(const dvec3& direction) {
     return {true, {0, 0, 0}, glm::normalize(direction) * distance_m};
 }
 
+/// From the Sun's side and a little round, so that the prop, its shadow and the glow where shadows point are
+/// all in view.
+Pose beside_prop(const PropRecord& prop, const dvec3& sun, const SiteFrame& frame, const RoverStop& rover) {
+    const auto places = static_cast<int>(prop.viewpoints.size());
+    const double azimuth = azimuth_deg(sun);
+    const dvec3 eye = prop.viewpoints[round_int((azimuth + 36) / 360 * places) % places] +
+                      dvec3(0, 0, 0.55 * prop.size_m.z + 0.2);
+    const dvec3 reach = 2.0 * bearing(azimuth + 200, -5);
+    const dmat3 to_rover = attitude(rover.heading_deg, 0, 0) *
+                           glm::transpose(attitude(rover.heading_deg, rover.pitch_deg, rover.roll_deg));
+    return {false, to_rover * (eye + reach - frame.cartesian(rover.position, rover.position.z)),
+            to_rover * -reach};
+}
+
 }  // namespace
 
 Tour plan_tour(const Site& site, const RoverPath& path) {
@@ -95,6 +109,12 @@ Tour plan_tour(const Site& site, const RoverPath& path) {
     add("Earthshine alone", night, ahead, earthlit);
     add("A rock close up, by the lamp", night_start, at_rock, {0.47, 1, 1, 1});
     add("Morning, without roughness", morning, down_sun, daylight, Mode::no_roughness);
+    if (!config.props.empty()) {
+        add(config.props[0].name + " and its morning shadow", morning,
+            beside_prop(site.manifest().props[0], morning_sun, frame, rover_at(path, view_delay_s)),
+            daylight);
+        tour.views.back().driving = false;
+    }
     // Those exposures suit a mare, and would burn out brighter soil.
     const double brighter =
         normal_albedo(hapke_set(config.light.hapke_set)) / normal_albedo(hapke_set("lroc_mare"));

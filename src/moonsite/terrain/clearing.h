@@ -16,7 +16,8 @@ struct Clearing {
     double max_diameter_m;
 };
 
-/// The landing pads, and the area of the user's own features if they replace the random ones.
+/// The landing pads, the ground under the props, and the area of the user's own features if they replace the
+/// random ones.
 std::vector<Clearing> crater_clearings(const Config& config, std::span<const Crater> own);
 std::vector<Clearing> rock_clearings(const Config& config, std::span<const Rock> own);
 
