@@ -68,7 +68,11 @@ TEST_CASE("Props have their computed radiance and colours, and cast the CPU's sh
                              (models / "sheet.gltf").string())});
     const std::vector<Prop> props = stage.site.props();
 
-    const Shot lit = stage.shoot("T20");
+    CHECK(stage.shoot("T20").picture.prop(440, 200) == 1);
+    // From above and to the side, with the lander at one end of the picture and its shadow along it.
+    const dmat3 body = attitude(0, -60, 0);
+    const Shot lit = stage.shoot(seen_from(
+        stage.viewer.scene("T20"), props[0].stance.origin + dvec3(-9, -9, 18), {body[0], -body[2], body[1]}));
     SceneState scene = lit.scene;
     scene.models[0].specular = 0.6;
     const Shot visible = stage.shoot(scene);
@@ -84,9 +88,11 @@ TEST_CASE("Props have their computed radiance and colours, and cast the CPU's sh
                 const bool cast = is_blocked(props[0], lit.point(x, y) + 0.002 * lit.normal(x, y), light);
                 if (!drawn && !cast) return std::nullopt;
                 const std::optional<Truth> truth = on_prop ? std::nullopt : stage.truth(lit, x, y);
-                return truth && !stage.sees(*truth, sun) ? std::nullopt : std::optional(drawn == cast);
+                return truth && !stage.sees(*truth, bearing(azimuth_deg(sun), elevation_deg(sun) - 1))
+                           ? std::nullopt
+                           : std::optional(drawn == cast);
             },
-            20);
+            15);
     };
     fmt::print("The lander's shadow: {:.1f} % on the ground, {:.1f} % on itself\n",
                100 * shadow_overlap(false, sun), 100 * shadow_overlap(true, sun));

@@ -39,7 +39,9 @@ Shot Stage::shoot(const SceneState& scene) {
 std::optional<std::size_t> Stage::level_at(dvec2 map, double footprint_m) const {
     for (std::size_t i = 0; i < atlas.levels.size(); ++i) {
         const bool too_fine = i + 1 < atlas.levels.size() && atlas.levels[i + 1].texel_m < footprint_m;
-        if (!too_fine && atlas.levels[i].bounds().grown(-atlas.levels[i].texel_m / 2).contains(map)) return i;
+        const Level& level = atlas.levels[i];
+        if (!too_fine && level.bounds().grown(-level.texel_m / 2).contains(map) && level.contains(map))
+            return i;
     }
     return std::nullopt;
 }
