@@ -96,6 +96,8 @@ add_command(export-terrain moonsite_gdal)
 add_dependencies(gen-terrain dem)
 install(TARGETS dem DESTINATION lib/moonsite)
 
+add_subdirectory(bench)
+
 if(MOONSITE_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -4,21 +4,18 @@
 // channel of a dome, so all physics is done in model space.
 
 layout(location = 0) in vec3 inPosition;
-layout(location = 2) in vec3 inNormal;
 
 uniform mat4 modelViewTransform;
 uniform mat4 projectionTransform;
 
 flat out vec3 eye;
 out vec3 sight;  // from the eye to the mesh
-out vec3 meshNormal;
 
 void main() {
     mat3 toView = mat3(modelViewTransform);
     float scale = length(toView[0]);
     eye = -(modelViewTransform[3].xyz / scale) * (toView / scale);
     sight = inPosition - eye;
-    meshNormal = inNormal;
 
     // The wrapper writes depth itself; with z at 0, neither the near nor the far plane clips.
     gl_Position = projectionTransform * vec4(toView * sight, 1.0);

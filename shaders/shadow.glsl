@@ -1,15 +1,38 @@
 // SPDX-License-Identifier: MIT
 // How much of each light reaches a point of the site, directly and by way of the ground.
 
+// Under a low light most ground is deep in shadow. A few probes along the top of the disk prove that sooner than a
+// search for the horizon would; when they find nothing, they prove nothing.
+bool isSurelyHidden(Ray top, int index, bool worthTrying) {
+    bool hidden = false;
+    float t = 24.0 * LEVEL_LATTICE[index].z;
+    for (bool going = worthTrying; going; t *= 2.0) {
+        if (index + 1 < LEVEL_COUNT && t > 150.0 * LEVEL_LATTICE[min(index + 1, LEVEL_COUNT - 1)].z) ++index;
+        Level level = levelAt(index);
+        Track track = trackOf(top, t, 0.0, level);
+        ivec2 cell = ivec2(floor(track.origin));
+        Tile tile = tileOf(level, cell);
+        float lowest = min(min(texelOf(tile, cell).x, texelOf(tile, cell + 1).x),
+                           min(texelOf(tile, cell + ivec2(1, 0)).x, texelOf(tile, cell + ivec2(0, 1)).x));
+        // A finer level may lie a little below this one.
+        hidden = tile.present && all(notEqual(cell & TILE_MASK, ivec2(TILE_MASK))) && lowest - 0.3 > track.height.x;
+        going = !hidden && track.height.x * level.texel < HIGHEST_M && (tile.present || index + 1 < LEVEL_COUNT);
+    }
+    return hidden;
+}
+
 // The part of a light's disk that is above the horizon, which is taken to be straight across the disk.
 float visibleFraction(Light light, vec3 point, int level, float footprint) {
     vec3 up = normalize(fromMoonCentre(point));
     vec3 upward = up - light.direction * dot(up, light.direction);
     float cosElevation = max(length(upward), 1e-3);
-    Ray below = Ray(point, normalize(light.direction - upward * SLANT * light.radius / cosElevation));
+    vec3 perRadius = upward * light.radius / cosElevation;
+    bool hidden = isSurelyHidden(Ray(point, normalize(light.direction + SLANT * perRadius)), level, dot(up, light.direction) < 0.1);
     Hit horizon;
-    march(below, level, Sight(footprint, 1e-20, light.radius / cosElevation, 1e30), horizon);
-    float x = clamp(horizon.cover, -1.0, 1.0);
+    // A range of less than nothing ends the march at once, in a software renderer too.
+    march(Ray(point, normalize(light.direction - SLANT * perRadius)), level,
+          Sight(footprint, 1e-20, light.radius / cosElevation, hidden ? -1.0 : 1e30), horizon);
+    float x = hidden ? 1.0 : clamp(horizon.cover, -1.0, 1.0);
     return clamp((acos(x) - x * sqrt(1.0 - x * x)) / PI, 0.0, 1.0);
 }
 

@@ -186,9 +186,8 @@ TEST_CASE("With a global DEM, the far horizon and the globe are real") {
     CHECK(worst_if_turned > 0.1);
 
     const Terrain terrain = site.terrain();
-    CHECK(terrain.dems().at(0).globe_height_m(direction_of({5.375, 201.375})) > 9000);
-    CHECK(terrain.dems().at(0).globe_height_m(direction_of({0.67409, 23.47298})) ==
-          Approx(-1921.5).margin(30));
+    CHECK(terrain.dems().at(0).globe_height_m({5.375, -158.625}) > 9000);
+    CHECK(terrain.dems().at(0).globe_height_m({0.67409, 23.47298}) == Approx(-1921.5).margin(30));
 }
 
 }  // namespace moonsite::testing

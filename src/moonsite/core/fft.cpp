@@ -7,12 +7,7 @@
 namespace moonsite {
 namespace {
 
-std::mutex planner;  // FFTW makes and destroys one plan at a time
-
-void destroy(fftwf_plan plan) {
-    const std::scoped_lock lock(planner);
-    fftwf_destroy_plan(plan);
-}
+std::mutex planning;
 
 fftwf_complex* raw(SquareFft::Spectrum& spectrum) {
     return reinterpret_cast<fftwf_complex*>(spectrum.data());
@@ -20,12 +15,21 @@ fftwf_complex* raw(SquareFft::Spectrum& spectrum) {
 
 }  // namespace
 
+FftPlan make_plan(const std::function<fftwf_plan_s*()>& planner) {
+    const std::scoped_lock lock(planning);
+    return {planner(), [](fftwf_plan plan) {
+                const std::scoped_lock again(planning);
+                fftwf_destroy_plan(plan);
+            }};
+}
+
 SquareFft::SquareFft(int side) : side_(side) {
     Field real = field();
     Spectrum complex = spectrum();
-    const std::scoped_lock lock(planner);
-    forward_ = {fftwf_plan_dft_r2c_2d(side, side, real.data(), raw(complex), FFTW_ESTIMATE), destroy};
-    inverse_ = {fftwf_plan_dft_c2r_2d(side, side, raw(complex), real.data(), FFTW_ESTIMATE), destroy};
+    forward_ = make_plan(
+        [&] { return fftwf_plan_dft_r2c_2d(side, side, real.data(), raw(complex), FFTW_ESTIMATE); });
+    inverse_ = make_plan(
+        [&] { return fftwf_plan_dft_c2r_2d(side, side, raw(complex), real.data(), FFTW_ESTIMATE); });
 }
 
 void SquareFft::forward(Field& in, Spectrum& out) const {

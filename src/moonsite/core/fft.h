@@ -1,6 +1,7 @@
 #pragma once
 
 #include <complex>
+#include <functional>
 #include <memory>
 
 #include "moonsite/core/memory.h"
@@ -8,6 +9,11 @@
 struct fftwf_plan_s;
 
 namespace moonsite {
+
+using FftPlan = std::shared_ptr<fftwf_plan_s>;
+
+/// FFTW makes and destroys one plan at a time; this sees to both.
+FftPlan make_plan(const std::function<fftwf_plan_s*()>& planner);
 
 /// Unnormalised two-dimensional transforms of a real square, usable from any thread. Plans are estimated,
 /// never measured: timing could choose another algorithm on each run, and with it other rounding.
@@ -35,8 +41,8 @@ public:
 
 private:
     int side_;
-    std::shared_ptr<fftwf_plan_s> forward_;
-    std::shared_ptr<fftwf_plan_s> inverse_;
+    FftPlan forward_;
+    FftPlan inverse_;
 };
 
 }  // namespace moonsite

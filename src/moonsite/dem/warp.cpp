@@ -87,22 +87,22 @@ void extend(Raster<float>& values) {
     for (const auto& [place, value] : additions) *place = value;
 }
 
-glm::vec4 catmull_rom(float t) {
-    return {t * (-0.5F + t * (1 - 0.5F * t)), 1 + t * t * (1.5F * t - 2.5F), t * (0.5F + t * (2 - 1.5F * t)),
-            t * t * 0.5F * (t - 1)};
+using Float4 = float __attribute__((vector_size(16)));
+
+Float4 catmull_rom(float t) {
+    return ((Float4{-0.5, 1.5, -1.5, 0.5} * t + Float4{1, -2.5, 2, -0.5}) * t + Float4{-0.5, 0, 0.5, 0}) * t +
+           Float4{0, 1, 0, 0};
 }
 
-float interpolate(const Raster<float>& values, dvec2 index) {
-    const int x = floor_int(index.x);
-    const int y = floor_int(index.y);
-    const glm::vec4 down = catmull_rom(static_cast<float>(index.y - y));
-    const float centre = values.at(x, y);
-    glm::vec4 columns(0);
-    for (int row = 0; row < 4; ++row) {
-        const float* v = &values.at(x - 1, y - 1 + row);
-        columns += (glm::vec4(v[0], v[1], v[2], v[3]) - centre) * down[row];
-    }
-    return centre + glm::dot(columns, catmull_rom(static_cast<float>(index.x - x)));
+float interpolate(const Raster<float>& values, ivec2 texel, glm::vec2 fraction) {
+    const Float4 down = catmull_rom(fraction.y);
+    const float centre = values.at(texel.x, texel.y);
+    const float* row = &values.at(texel.x - 1, texel.y - 1);
+    Float4 columns{};
+    for (int i = 0; i < 4; ++i, row += values.stride())
+        columns += (Float4{row[0], row[1], row[2], row[3]} - centre) * down[i];
+    columns *= catmull_rom(fraction.x);
+    return centre + ((columns[0] + columns[2]) + (columns[1] + columns[3]));
 }
 
 }  // namespace
@@ -164,14 +164,27 @@ Raster<float> warp(Heights& heights, const Georeference& georeference, const Tar
     extend(values);
 
     const double last_row = std::nextafter(size.y, 0);
+    const Bounds allowed = needed.grown(1e-6);
+    const double per_pixel = 1.0 / factor;
+    const ivec2 corner(values.window().x, values.window().y);
+    const dvec2 first = dvec2(corner) + 0.5;
     parallel_for_each(patches, [&](const Patch& patch) {
-        for_each_texel(patch.texels, [&](int x, int y) {
-            const dvec2 pixel = patch.pixel(x, y);
-            if (!needed.grown(1e-6).contains(pixel)) return;
-            const dvec2 index = squares.index({pixel.x, std::clamp(pixel.y, 0.0, last_row)});
-            if (measured.at(round_int(index.x), round_int(index.y)))
-                result.at(x, y) = interpolate(values, index);
-        });
+        const Window& w = patch.texels;
+        for (int y = w.y; y < w.y_end(); ++y) {
+            const dvec2 start = patch.pixel(w.x, y);
+            const dvec2 step = patch.each.empty() ? patch.pixel(w.x + 1, y) - start : dvec2(0);
+            for (int x = w.x; x < w.x_end(); ++x) {
+                const dvec2 pixel =
+                    patch.each.empty() ? start + step * static_cast<double>(x - w.x) : patch.pixel(x, y);
+                if (!allowed.contains(pixel)) continue;
+                // From the corner of what was read, so positive, and truncation is a floor.
+                const dvec2 index = dvec2(pixel.x, std::clamp(pixel.y, 0.0, last_row)) * per_pixel - first;
+                const ivec2 texel(index);
+                const ivec2 nearest = corner + ivec2(index + 0.5);
+                if (measured.at(nearest.x, nearest.y))
+                    result.at(x, y) = interpolate(values, corner + texel, index - dvec2(texel));
+            }
+        }
     });
     return result;
 }

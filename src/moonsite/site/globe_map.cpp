@@ -14,7 +14,8 @@ GlobeFeatures whole_moon(const Terrain& terrain, const Graticule& lattice, doubl
         if (!dem.is_global()) continue;
         parallel_for(all.height, [&](std::size_t row) {
             for_each_texel({0, static_cast<int>(row), all.width, 1}, [&](int x, int y) {
-                const double real = dem.globe_height_m(lattice.direction(x, y));
+                const double real = dem.globe_height_m(
+                    {degrees((y + 0.5) * lattice.step()) - 90, degrees((x + 0.5) * lattice.step()) - 180});
                 if (!std::isnan(real)) moon.heights_m.at(x, y) = static_cast<float>(real);
             });
         });

@@ -18,10 +18,12 @@ Image shaded_relief(const Atlas& atlas, const Level& level, int max_side) {
     Raster<float> heights(window);
     parallel_for(window.height, [&](std::size_t row) {
         const int y = window.y + static_cast<int>(row);
-        for (int x = window.x; x < window.x_end(); ++x) {
-            heights.at(x, y) = level.has_texel(x, y)
-                                   ? static_cast<float>(atlas.steps(level, x, y)) / steps_per_texel
-                                   : std::nanf("");
+        for (int x = window.x, end = 0; x < window.x_end(); x = end) {
+            end = std::min(level.tile_texels(level.tile_of(x, y).x, 0).x_end(), window.x_end());
+            std::fill(&heights.at(x, y), &heights.at(end, y), std::nanf(""));
+            if (!level.has_texel(x, y)) continue;
+            std::ranges::transform(atlas.heights_m(level, {x, y, end - x, 1}).row(y), &heights.at(x, y),
+                                   [&](double metres) { return static_cast<float>(metres / level.texel_m); });
         }
     });
 

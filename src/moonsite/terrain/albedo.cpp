@@ -15,6 +15,7 @@ WornProfile tabulated(double reach, Function value) {
     WornProfile profile{.reach = reach};
     for (int knot = 0; knot < WornProfile::knots; ++knot)
         profile.heights[knot] = static_cast<float>(value(reach * knot / WornProfile::knots));
+    profile.fit();
     return profile;
 }
 

@@ -1,6 +1,7 @@
 #include "moonsite/terrain/crater_profile.h"
 
 #include <span>
+#include <utility>
 
 namespace moonsite {
 namespace {
@@ -47,6 +48,7 @@ WornProfile tabulate(const std::vector<double>& z) {
         profile.heights[knot] =
             static_cast<float>(fade * interpolated<double>(z, radius * rings_per_radius - 0.5));
     }
+    profile.fit();
     return profile;
 }
 
@@ -73,6 +75,43 @@ double FreshProfile::volume() const {
 
 double WornProfile::height(double radius) const {
     return interpolated<float>(heights, radius / reach * knots);
+}
+
+void WornProfile::fit() {
+    // Chebyshev's series of height / (1 - t), gathered into powers of t as its terms are made.
+    constexpr std::size_t terms = std::tuple_size_v<decltype(polynomial)::value_type>;
+    constexpr int nodes = 32;
+    std::array<double, terms> series{};
+    for (int i = 0; i < nodes; ++i) {
+        const double t = std::cos(pi * (i + 0.5) / nodes);
+        const double value = height(reach * std::sqrt((t + 1) / 2)) / (1 - t) * 2 / nodes;
+        dvec2 chebyshev(1, t);
+        for (double& coefficient : series) {
+            coefficient += value * chebyshev.x;
+            chebyshev = {chebyshev.y, 2 * t * chebyshev.y - chebyshev.x};
+        }
+    }
+    series[0] /= 2;
+    std::array<float, terms> powers{};
+    std::array<double, terms + 1> term{1};
+    std::array<double, terms + 1> next{0, 1};
+    for (const double coefficient : series) {
+        std::array<double, terms + 1> after{-term[0]};
+        for (std::size_t n = 0; n < terms; ++n) {
+            powers[terms - 1 - n] += static_cast<float>(coefficient * term[n]);
+            after[n + 1] = 2 * next[n] - term[n + 1];
+        }
+        term = std::exchange(next, after);
+    }
+
+    const double tolerance = 0.004 * depth();
+    for (int knot = 0; knot < knots; knot += 2) {
+        const double t = 2 * square(static_cast<double>(knot) / knots) - 1;
+        double value = 0;
+        for (const float power : powers) value = value * t + power;
+        if (std::abs(value * (1 - t) - heights[knot]) > tolerance) return;
+    }
+    polynomial = powers;
 }
 
 double WornProfile::crest_radius() const {

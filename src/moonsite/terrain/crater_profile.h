@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "moonsite/config/config.h"
@@ -35,6 +36,13 @@ struct WornProfile {
 
     double reach = 0;
     std::array<float, knots + 2> heights{};
+
+    /// If it is smooth enough, the same as (1 - t) times a polynomial in t = 2 (radius / reach)^2 - 1,
+    /// highest power first. Vectors evaluate that several times faster than they gather from a table.
+    std::optional<std::array<float, 12>> polynomial{};
+
+    /// Sets `polynomial`, if one is within 0.4 % of the table's range everywhere.
+    void fit();
 
     double height(double radius) const;
 

@@ -131,9 +131,6 @@ void CraterRelief::add(const Pass& pass, Raster<float>& heights, Beneath beneath
         });
     };
 
-    const auto lateness = [](const Crater& crater) {
-        return is_own(crater.id) ? 1 / crater.diameter_m : -crater.age_myr;
-    };
     craters_->for_each_near(
         pass.grid.bounds(heights.window()), reach_, pass.min_diameter_m, [&](const Crater& crater) {
             const int home = craters_->home_of(crater);
@@ -144,16 +141,23 @@ void CraterRelief::add(const Pass& pass, Raster<float>& heights, Beneath beneath
         });
 
     // Oldest first, so that each erases only what came before it; then the user's own, from the widest.
-    std::ranges::sort(drawn, {},
-                      [&](const Crater& crater) { return std::pair(lateness(crater), crater.id); });
-    for (const Crater& crater : drawn) {
-        const double strength = crater.diameter_m >= 6 * pass.grid.texel_m ? craters_->erasure(crater) : 0;
-        const Window box =
-            pass.grid.covering(Bounds::around(crater.position, erased_to_radii * crater.radius_m()))
-                .clipped(heights.window());
-        if (strength > 0 && !box.empty() && has_datum(crater))
-            erase(crater, strength, datum_of(crater, pass.coarsest_home + 1, coarser), pass.grid, box,
-                  heights, beneath);
+    std::vector<std::pair<double, const Crater*>> order;
+    order.reserve(drawn.size());
+    for (const Crater& crater : drawn)
+        order.emplace_back(is_own(crater.id) ? 1 / crater.diameter_m : -crater.age_myr, &crater);
+    std::sort(order.begin(), order.end());
+    for (const auto& [lateness, next] : order) {
+        const Crater& crater = *next;
+        if (const double strength =
+                crater.diameter_m >= 6 * pass.grid.texel_m ? craters_->erasure(crater) : 0;
+            strength > 0) {
+            const Window box =
+                pass.grid.covering(Bounds::around(crater.position, erased_to_radii * crater.radius_m()))
+                    .clipped(heights.window());
+            if (!box.empty() && has_datum(crater))
+                erase(crater, strength, datum_of(crater, pass.coarsest_home + 1, coarser), pass.grid, box,
+                      heights, beneath);
+        }
         stamp(crater, pass, heights);
     }
 }

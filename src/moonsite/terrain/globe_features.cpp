@@ -1,5 +1,7 @@
 #include "moonsite/terrain/globe_features.h"
 
+#include <glm/vec4.hpp>
+
 #include "moonsite/core/parallel.h"
 #include "moonsite/core/random.h"
 #include "moonsite/geo/frame.h"
@@ -48,6 +50,22 @@ std::vector<Impact> impacts(const Config& config, double smallest_m) {
     return result;
 }
 
+/// By radius, in 64ths: how much of the older ground goes, and where the floor's tint, a bright wall and a
+/// halo lie.
+const std::vector<glm::vec4>& crater_zones() {
+    static const std::vector<glm::vec4> zones = [] {
+        std::vector<glm::vec4> table;
+        for (int i = 0; i <= 7 * 64; ++i) {
+            const double r = (i + 0.5) / 64;
+            table.emplace_back(0.7 * smooth_step((1.3 - r) / 0.5), smooth_step(1.5 - r),
+                               smooth_step(1 - std::abs(r - 0.85) / 0.35),
+                               smooth_step(2 - r / 3) / (1 + r * r / 3));
+        }
+        return table;
+    }();
+    return zones;
+}
+
 void strike(const Impact& impact, const CraterConfig& law, const CraterProfiles& shapes,
             const Graticule& lattice, const Window& rows, double datum_m, GlobeFeatures& globe) {
     const double radius = impact.diameter_m / 2 / moon_radius_m;
@@ -55,15 +73,18 @@ void strike(const Impact& impact, const CraterConfig& law, const CraterProfiles&
     const double depth_m = fresh_depth_m(law, impact.diameter_m, 0.5) * (1 - 0.5 * impact.age);
     const double brightness = 0.6 * square(std::max(1 - impact.age / 0.015, 0.0));
     const double reach = brightness > 0 ? 6 : profile.reach;
+    const glm::vec4 tones(0, impact.tint, 0.1 * (1 - impact.age), brightness);
+    const std::vector<glm::vec4>& zones = crater_zones();
+    const double per_radius = 1 / radius;
+    const double knots_per_radius = WornProfile::knots / profile.reach;
     lattice.for_each_near(impact.centre, reach * radius, rows, [&](int x, int y, double chord) {
-        const double r = chord / radius;
+        const double r = chord * per_radius;
+        const glm::vec4& zone = zones[std::min(static_cast<int>(64 * r), 7 * 64)];
         float& height = globe.heights_m.at(x, y);
-        height += static_cast<float>(0.7 * smooth_step((1.3 - r) / 0.5) * (datum_m - height) +
-                                     depth_m * profile.height(r));
-        const double wall = (1 - impact.age) * smooth_step(1 - std::abs(r - 0.85) / 0.35);
-        const double halo = brightness > 0 ? brightness * smooth_step(2 - r / 3) / (1 + r * r / 3) : 0;
-        globe.albedo.at(x, y) *=
-            static_cast<float>(1 + impact.tint * smooth_step(1.5 - r) + 0.1 * wall + halo);
+        height += zone.x * (static_cast<float>(datum_m) - height) +
+                  static_cast<float>(depth_m) *
+                      profile.heights[std::min(static_cast<int>(r * knots_per_radius), WornProfile::knots)];
+        globe.albedo.at(x, y) *= 1 + glm::dot(tones, zone);
     });
 }
 

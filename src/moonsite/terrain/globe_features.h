@@ -21,29 +21,29 @@ public:
 
     /// Bilinear, round the back and clamped at the poles.
     double at(const Raster<float>& map, dvec2 index) const {
-        return bilinear(index, [&](int x, int y) {
-            return map.at((x + 2 * rows_) % (2 * rows_), std::clamp(y, 0, rows_ - 1));
-        });
+        return bilinear(index, [&](int x, int y) { return map.at(wrapped(x), std::clamp(y, 0, rows_ - 1)); });
     }
 
     /// Calls `visit(x, y, chord)` for the texels of `rows` within `reach` radians of a direction.
     template <class Visit>
     void for_each_near(const dvec3& centre, double reach, const Window& rows, Visit visit) const {
         const dvec2 middle = index(centre);
+        const double cos_reach = std::cos(reach);
+        const double off_axis = glm::length(dvec2(centre));
         const int last = std::min(ceil_int(middle.y + reach / step()), rows.y_end());
         for (int y = std::max(ceil_int(middle.y - reach / step()), rows.y); y < last; ++y) {
-            const double cosine = (std::cos(reach) - centre.z * parallels_[y].y) /
-                                  (glm::length(dvec2(centre)) * parallels_[y].x);
+            const double cosine = (cos_reach - centre.z * parallels_[y].y) / (off_axis * parallels_[y].x);
             const double half = std::acos(std::clamp(cosine, -1.0, 1.0)) / step();
             const int first = ceil_int(middle.x - half);
             for (int i = first; i < std::min(ceil_int(middle.x + half), first + 2 * rows_); ++i) {
-                const int x = i < 0 ? i + 2 * rows_ : i >= 2 * rows_ ? i - 2 * rows_ : i;
+                const int x = wrapped(i);
                 visit(x, y, glm::distance(direction(x, y), centre));
             }
         }
     }
 
 private:
+    int wrapped(int x) const { return x + (x < 0 ? 2 * rows_ : 0) - (x >= 2 * rows_ ? 2 * rows_ : 0); }
     int rows_;
     std::vector<dvec2> meridians_;  ///< Cosine and sine.
     std::vector<dvec2> parallels_;

@@ -93,7 +93,9 @@ const std::vector<float>& Relief::gains(int octave) const {
         fft_.forward(response, spectrum);
         const auto scale = static_cast<float>(1 / (square(fft_side) * std::sqrt(noise_variance)));
         filter.gains.reserve(spectrum.size());
-        for (const std::complex<float> bin : spectrum.span()) filter.gains.push_back(bin.real() * scale);
+        for_each_texel({0, 0, fft_side, fft_.columns()}, [&](int row, int column) {
+            filter.gains.push_back(spectrum[row * fft_.columns() + column].real() * scale);
+        });
     });
     return filter.gains;
 }
@@ -110,11 +112,7 @@ void Relief::add_band(int octave, ivec2 block, Raster<float>& heights) const {
     white_noise(key_ / octave / (block.y + 1), first_column, fft_side, 2 * kernel_radius,
                 &field[std::size_t{block_side} * fft_side]);
 
-    auto spectrum = fft_.spectrum();
-    fft_.forward(field, spectrum);
-    const std::vector<float>& gain = gains(octave);
-    for (std::size_t i = 0; i < gain.size(); ++i) spectrum[i] *= gain[i];
-    fft_.inverse(spectrum, field);
+    convolution_.apply(gains(octave), field);
 
     const Window& part = heights.window();
     for (int y = part.y; y < part.y_end(); ++y) {
@@ -128,7 +126,7 @@ std::vector<double> Relief::band_variances(int octave) const {
     const std::vector<float>& gain = gains(octave);
     std::vector<double> variances(fft_.columns());
     for (std::size_t i = 0; i < gain.size(); ++i)
-        variances[i % variances.size()] += square(double{gain[i]} * fft_side) * noise_variance;
+        variances[i / fft_side] += square(double{gain[i]} * fft_side) * noise_variance;
     // The spectrum leaves out the negative frequencies, which mirror all but its first and last column.
     for (std::size_t i = 1; i + 1 < variances.size(); ++i) variances[i] *= 2;
     return variances;

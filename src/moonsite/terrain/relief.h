@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "moonsite/config/config.h"
-#include "moonsite/core/fft.h"
+#include "moonsite/core/convolution.h"
 #include "moonsite/core/random.h"
 #include "moonsite/terrain/block.h"
 
@@ -53,6 +53,7 @@ private:
     int top_;
     SquareFft fft_{fft_side};
     SquareFft design_fft_{128};
+    Convolution convolution_{fft_side, kernel_radius - 1, block_side + 2};
     mutable std::vector<Filter> filters_;
 };
 

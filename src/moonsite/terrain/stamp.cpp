@@ -83,6 +83,27 @@ HWY_INLINE V uneven_radius(D d, const Outline& outline, V dx, V dy, V radius) {
 
 void add_profile(Raster<float>& values, const Footprint& footprint, const WornProfile& profile, double scale,
                  const Outline* outline) {
+    if (profile.polynomial) {
+        const auto powers = *profile.polynomial;
+        const auto per_r2 = static_cast<float>(2.0002 / square(profile.reach));
+        add_radial(values, footprint, scale, [=](auto d, auto dx, auto dy) HWY_ATTR {
+            auto r2 = hn::MulAdd(dx, dx, dy * dy);
+            if (outline != nullptr) {
+                const auto radius = uneven_radius(d, *outline, dx, dy, hn::Sqrt(r2));
+                r2 = radius * radius;
+            }
+            const auto t = hn::Min(hn::MulSub(r2, all(d, per_r2), all(d, 1)), all(d, 1));
+            const auto t2 = t * t;
+            auto odd = all(d, powers[0]);
+            auto even = all(d, powers[1]);
+            for (std::size_t i = 2; i < powers.size(); i += 2) {
+                odd = hn::MulAdd(odd, t2, all(d, powers[i]));
+                even = hn::MulAdd(even, t2, all(d, powers[i + 1]));
+            }
+            return hn::MulAdd(odd, t, even) * (all(d, 1) - t);
+        });
+        return;
+    }
     const auto knots_per_radius = static_cast<float>(1.0001 * WornProfile::knots / profile.reach);
     const float* table = profile.heights.data();
     add_radial(values, footprint, scale, [=](auto d, auto dx, auto dy) HWY_ATTR {

@@ -65,8 +65,7 @@ StoredDem::StoredDem(const fs::path& path) : file_(path) {
         throw damaged();
 }
 
-double StoredDem::globe_height_m(const dvec3& direction) const {
-    const Place place = place_of(direction);
+double StoredDem::globe_height_m(Place place) const {
     const dvec2 index =
         dvec2(place.longitude_deg + 180, place.latitude_deg + 90) * double{globe_per_degree} - 0.5;
     const int width = globe_window.width;

@@ -58,8 +58,8 @@ public:
 
     bool is_global() const { return globe_ != nullptr; }
 
-    /// Of a global DEM, in any Moon-fixed direction: metres above the sphere, or NaN.
-    double globe_height_m(const dvec3& direction) const;
+    /// Of a global DEM: metres above the sphere, or NaN.
+    double globe_height_m(Place place) const;
 
     /// Whether there is data within about `radius_m` of a point.
     bool touches(dvec2 centre, double radius_m) const;

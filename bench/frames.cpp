@@ -1,0 +1,122 @@
+// Times frames of the site's shader beside the plain one: bench-frames CT18B1_SITE MARE_SITE OUT_FOLDER
+#include <fmt/ranges.h>
+
+#include <chrono>
+
+#include "cli.h"
+#include "moonsite/core/png.h"
+#include "moonsite/geo/sky.h"
+#include "moonsite/openspace/install.h"
+#include "moonsite/render/viewer.h"
+#include "moonsite/site/glb.h"
+
+using namespace moonsite;
+
+namespace {
+
+/// 580,000 vertices, 5 cm apart at the middle of the lane and wider outward.
+Mesh ground_mesh(const Site& site, const Atlas& atlas) {
+    const ivec2 count(1160, 500);
+    const double reach_m = atlas.levels.back().bounds().max.x - 8;
+    const auto spread = [&](int i, int n, double lane_m) {
+        const double u = 2.0 * i / (n - 1) - 1;
+        return lane_m * u + (reach_m - lane_m) * std::pow(u, 9);
+    };
+    const SiteFrame frame = site.frame();
+    Mesh mesh;
+    for_each_texel({0, 0, count.x, count.y}, [&](int i, int j) {
+        const dvec2 map(spread(i, count.x, 29), spread(j, count.y, 12.5));
+        mesh.positions.emplace_back(frame.cartesian(map, atlas.height_m(map).value_or(0)));
+        mesh.normals.emplace_back(0, 0, 1);
+        const int corner = j * count.x + i;
+        if (i + 1 == count.x || j + 1 == count.y) return;
+        mesh.triangles.emplace_back(corner, corner + 1, corner + count.x + 1);
+        mesh.triangles.emplace_back(corner, corner + count.x + 1, corner + count.x);
+    });
+    return mesh;
+}
+
+/// Writes the plain model and its constants beside the installed shaders.
+void write_plain(const Site& site, const fs::path& folder, const fs::path& sources) {
+    const Atlas atlas = site.atlas();
+    Image image(atlas.image.width, atlas.image.height, 3);
+    std::ranges::fill(image.bytes.span(), 0);
+    std::array<std::vector<std::string>, 3> arrays;
+    for (const Level& level : atlas.levels) {
+        const Raster<double> heights = atlas.heights_m(level, level.texels);
+        dvec2 range(1e9, -1e9);
+        for_each_texel(level.texels, [&](int x, int y) {
+            range = {std::min(range.x, heights.at(x, y)), std::max(range.y, heights.at(x, y))};
+        });
+        const double step_m = (range.y - range.x) / 65535;
+        const ivec2 corner = level.tile(0, 0).slot * tile_side;
+        for_each_texel(level.texels, [&](int x, int y) {
+            const int code = round_int((heights.at(x, y) - range.x) / step_m);
+            std::uint8_t* pixel = image.pixel(corner.x + x - level.texels.x, corner.y + y - level.texels.y);
+            pixel[0] = code / 256;
+            pixel[1] = code % 256;
+        });
+        const dvec2 half = level.bounds().max - 2 * level.texel_m;
+        arrays[0].push_back(fmt::format("ivec2({}, {})", corner.x, corner.y));
+        arrays[1].push_back(fmt::format("vec2({:e}, {:e})", half.x, half.y));
+        arrays[2].push_back(fmt::format("vec2({:e}, {:e})", range.x, step_m));
+    }
+    write_file(folder / "plain_params.glsl",
+               {bytes_of(fmt::format(
+                   "const ivec2 CORNERS[3] = ivec2[]({});\nconst vec2 HALF_SIZES[3] = vec2[]({});\n"
+                   "const vec2 RANGES[3] = vec2[]({});\n",
+                   fmt::join(arrays[0], ", "), fmt::join(arrays[1], ", "), fmt::join(arrays[2], ", ")))});
+    write_file(folder / "plain.glb", Glb(ground_mesh(site, atlas), {Png(image).pieces()}).pieces());
+    fs::copy_file(sources / "plain_fs.glsl", folder / "plain_fs.glsl", fs::copy_options::overwrite_existing);
+}
+
+/// The least of three, after one that loads and compiles.
+double frame_seconds(Renderer& renderer, const SceneState& scene, const fs::path& picture) {
+    write_file(picture, Png(renderer.draw(scene).displayed()).pieces());
+    std::chrono::duration<double> least(1e9);
+    for (int run = 0; run < 3; ++run) {
+        const auto start = std::chrono::steady_clock::now();
+        renderer.draw(scene);
+        least = std::min<std::chrono::duration<double>>(least, std::chrono::steady_clock::now() - start);
+    }
+    return least.count();
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    CLI::App app("Times frames at 1280 x 720, beside those of a plain shader.", "bench-frames");
+    std::array<std::string, 4> paths;
+    for (std::size_t i = 0; const char* name : {"ct18b1", "mare", "shaders", "out"})
+        app.add_option(name, paths.at(i++))->required();
+    return run_command(app, argc, argv, [&] {
+        const fs::path out = paths[3];
+        const std::array sites{Site(paths[0]), Site(paths[1])};
+        const std::array names{BundleNames("ct18b1"), BundleNames("mare")};
+        for (const std::size_t i : {0, 1}) install(make_bundle(sites.at(i), names.at(i), false), out);
+        const fs::path assets = out / names[0].asset_folder();
+        write_plain(sites[0], assets, paths[2]);
+        std::array viewers{Viewer(out, names[0]), Viewer(out, names[1])};
+        Renderer renderer({});
+
+        fmt::print("{:<12} {:>8} {:>9} {:>7} {:>15} {:>13}\n", "frame", "plain s", "ct18b1 s", "mare s",
+                   "ct18b1 / plain", "mare / plain");
+        for (const std::string view : {"T01", "T02", "low_sun"}) {
+            std::array<SceneState, 2> scenes;
+            for (const std::size_t i : {0, 1}) {
+                scenes.at(i) = viewers.at(i).scene(view == "low_sun" ? "T01" : view);
+                ModelState& model = scenes.at(i).models[0];
+                if (view == "low_sun") model.lights[0].direction = model.to_view() * bearing(112, 1.5);
+            }
+            SceneState plain = scenes[0];
+            plain.models[0].geometry = assets / "plain.glb";
+            plain.models[0].fragment_shader = assets / "plain_fs.glsl";
+            const double yardstick = frame_seconds(renderer, plain, out / (view + "_plain.png"));
+            const dvec2 ours(frame_seconds(renderer, scenes[0], out / (view + "_ct18b1.png")),
+                             frame_seconds(renderer, scenes[1], out / (view + "_mare.png")));
+            fmt::print("{:<12} {:8.3f} {:9.3f} {:7.3f} {:15.2f} {:13.2f}\n", view, yardstick, ours.x, ours.y,
+                       ours.x / yardstick, ours.y / yardstick);
+        }
+        return 0;
+    });
+}
