@@ -79,8 +79,8 @@ std::map<std::string, std::string> contents_of(const fs::path& folder) {
 }
 
 ConfigSources small_site(std::vector<std::string> more) {
-    more.insert(more.begin(),
-                {"levels.quality=0.25", "levels.reach_m=1000", "rover.waypoints_m=[[2,0],[-2,0]]"});
+    more.insert(more.begin(), {"levels.quality=0.25", "levels.reach_m=1000", "globe.divisions=16",
+                               "rover.waypoints_m=[[2,0],[-2,0]]"});
     return {.settings = std::move(more)};
 }
 

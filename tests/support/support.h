@@ -65,7 +65,8 @@ std::map<std::string, std::string> contents_of(const fs::path& folder);
 /// A site with few, small levels, which is quick to make; `more` settings come after.
 ConfigSources small_site(std::vector<std::string> more = {});
 inline constexpr const char* small_site_options =
-    "--set levels.quality=0.25 --set levels.reach_m=1000 --set 'rover.waypoints_m=[[2,0],[-2,0]]'";
+    "--set levels.quality=0.25 --set levels.reach_m=1000 --set globe.divisions=16 --set "
+    "'rover.waypoints_m=[[2,0],[-2,0]]'";
 
 /// Generates a site, with its DEMs if it has any, and returns the folder.
 fs::path make_site(const ConfigSources& sources, const fs::path& folder);

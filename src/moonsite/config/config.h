@@ -168,6 +168,7 @@ struct PropConfig {
 struct GlobeConfig {
     double rms_relief_m{};
     bool mapped{};
+    double divisions{};
 };
 
 /// A DEM file, and what the user says of it where the file itself is silent.

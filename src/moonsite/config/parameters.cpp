@@ -206,6 +206,8 @@ std::vector<Parameter> parameters(Config& config) {
          "Rolling relief of the whole-Moon model."},
         {"globe.mapped", &globe.mapped, "true", assumed,
          "Whether it has craters, basins and dark maria too."},
+        {"globe.divisions", number(globe.divisions, 8, 256), "128", assumed,
+         "Its mesh is an icosahedron with each edge cut into this many, and its map has eight times as many rows."},
     };
     // clang-format on
 }

@@ -7,9 +7,9 @@
 
 namespace moonsite {
 
-/// Texels of 5 km for craters, or 21 km for rolling relief alone.
+/// By default, texels of 5 km for craters, or 21 km for rolling relief alone.
 inline Graticule globe_lattice(const GlobeConfig& globe) {
-    return Graticule(globe.mapped ? 1024 : 256);
+    return Graticule(round_int(globe.divisions) * (globe.mapped ? 8 : 2));
 }
 
 /// The whole Moon on a graticule: the terrain toward the site, a global DEM where there is one, and elsewhere

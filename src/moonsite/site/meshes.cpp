@@ -6,13 +6,10 @@
 namespace moonsite {
 namespace {
 
-constexpr int globe_divisions = 128;
-constexpr double globe_edge_m = 19e3;  // no edge of its triangles is longer
-
-/// Below everything of the last level that is within a triangle of `position`.
-double beneath_site(const Atlas& atlas, dvec2 position) {
+/// Below everything of the last level that is within `radius_m` of `position`.
+double beneath_site(const Atlas& atlas, dvec2 position, double radius_m) {
     const Level& last = atlas.levels.back();
-    const Window near = last.grid().covering(Bounds::around(position, globe_edge_m)).clipped(last.texels);
+    const Window near = last.grid().covering(Bounds::around(position, radius_m)).clipped(last.texels);
     const int stride = std::max(near.width / 48, 1);
     double lowest = std::numeric_limits<double>::infinity();
     for (int y = near.y; y < near.y_end(); y += stride) {
@@ -65,7 +62,9 @@ Mesh site_proxy(const SiteFrame& frame, const Bounds& map, double lowest_m, doub
 }
 
 Globe make_globe(const Terrain& terrain, const Atlas& atlas) {
-    Icosphere sphere = icosphere(globe_divisions);
+    const int divisions = round_int(terrain.config().globe.divisions);
+    const double globe_edge_m = 1.4 * moon_radius_m / divisions;  // no edge of its triangles is longer
+    Icosphere sphere = icosphere(divisions);
     const SiteFrame& frame = terrain.frame();
 
     // A site smaller than a few triangles needs those round it lowered too.
@@ -83,7 +82,7 @@ Globe make_globe(const Terrain& terrain, const Atlas& atlas) {
         const dvec2 map = frame.map_position(direction);
         double height = lattice.at(moon.heights_m, lattice.index(direction));
         if (glm::dot(direction, frame.axes()[2]) > 0 && lowered.contains(map)) {
-            height = std::min(height, frame.origin_height_m() + beneath_site(atlas, map));
+            height = std::min(height, frame.origin_height_m() + beneath_site(atlas, map, globe_edge_m));
             open[i] = opening.contains(map);
         }
         mesh.positions.emplace_back(direction * (moon_radius_m + height));

@@ -1,0 +1,70 @@
+// A libFuzzer target for each parser that is ours. MOONSITE_FUZZ names it. Any input may be refused with
+// InputError; anything else that is thrown, and anything that a sanitizer sees, is a fault.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <functional>
+#include <map>
+
+#include "moonsite/config/load.h"
+#include "moonsite/core/error.h"
+#include "moonsite/dem/npy.h"
+#include "moonsite/geo/time.h"
+#include "moonsite/site/manifest.h"
+#include "moonsite/terrain/catalogue.h"
+#include "moonsite/terrain/own_features.h"
+
+using namespace moonsite;
+
+namespace {
+
+fs::path as_file(ByteView bytes) {
+    static const fs::path path = fmt::format("/proc/self/fd/{}", memfd_create("input", 0));
+    OutputFile file(path);
+    file.write(bytes);
+    file.close();
+    return path;
+}
+
+void parse_catalogue(ByteView bytes) {
+    static Config config = load_config({});
+    const fs::path file = as_file(bytes);
+    config.features.rocks = config.features.craters = file;
+    switch (bytes.size() % 8) {
+        case 0:
+            read_own_craters(config);
+            break;
+        case 1:
+        case 2:
+        case 3:
+            read_own_rocks(config);
+            break;
+        default:
+            read_catalogue(file, bytes.size() % 2 == 0 ? FeatureKind::craters : FeatureKind::rocks);
+    }
+}
+
+void parse_strings(ByteView bytes) {
+    const std::string text(bytes.begin(), bytes.end());
+    if (text.find(',') == std::string::npos) {
+        format_utc(parse_utc(text));
+    } else {
+        load_config({.site = text});
+    }
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    static const std::function<void(ByteView)> parse = std::map<std::string, std::function<void(ByteView)>>{
+        {"npy", [](ByteView bytes) { parse_npy(bytes, "input"); }},
+        {"manifest", [](ByteView bytes) { read_manifest(as_file(bytes)); }},
+        {"catalogue", parse_catalogue},
+        {"strings", parse_strings}}.at(std::getenv("MOONSITE_FUZZ"));
+    try {
+        parse({data, size});
+    } catch (const InputError&) {
+        return 0;
+    }
+    return 0;
+}
