@@ -20,14 +20,21 @@ void quantise(const Sample& sample, const Window& window, double origin_m, doubl
     const double zero_m = origin_m + near * steps_per_base * step_m;
     const double steps_per_m = 1 / step_m;
     std::array<std::array<float, tile_side>, tile_side> steps;  // NOLINT(*-member-init): filled at once
+    // Rounded while still doubles: a float could tip one across a half.
+    const auto round_steps = [&](double unit) HWY_ATTR {
+        const double big = 0x1.8p52 * unit;
+        for (int y = 0; y < tile_side; ++y) {
+            const double* ground = &sample.ground.at(window.x, window.y + y);
+            const float* rock = &sample.rock_height.at(window.x, window.y + y);
+            for (int x = 0; x < tile_side; ++x)
+                steps[y][x] = static_cast<float>((ground[x] + rock[x] - zero_m) * steps_per_m + big - big);
+        }
+    };
+    round_steps(1);
     const hn::CappedTag<float, max_lanes> d;
     auto lowest = hn::Set(d, hwy::HighestValue<float>());
     auto highest = hn::Neg(lowest);
     for (int y = 0; y < tile_side; ++y) {
-        const double* ground = &sample.ground.at(window.x, window.y + y);
-        const float* rock = &sample.rock_height.at(window.x, window.y + y);
-        for (int x = 0; x < tile_side; ++x)
-            steps[y][x] = static_cast<float>((ground[x] + rock[x] - zero_m) * steps_per_m);
         for (std::size_t x = 0; x < tile_side; x += hn::Lanes(d)) {
             lowest = hn::Min(lowest, hn::LoadU(d, &steps[y][x]));
             highest = hn::Max(highest, hn::LoadU(d, &steps[y][x]));
@@ -45,6 +52,7 @@ void quantise(const Sample& sample, const Window& window, double origin_m, doubl
     }
     tile.base = static_cast<int>(near + below);
     tile.shift = static_cast<int>(shift);
+    if (tile.shift > 0) round_steps(std::exp2(shift));
 
     const hn::Rebind<std::int32_t, decltype(d)> di;
     const hn::Rebind<std::uint8_t, decltype(d)> db;
