@@ -1,4 +1,5 @@
 find_package(Catch2 REQUIRED)
+find_library(MUJOCO_LIBRARY mujoco REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
 add_executable(moonsite-tests ${sources})
 set_target_properties(moonsite-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -6,7 +7,8 @@ target_include_directories(moonsite-tests PRIVATE .)
 target_compile_options(moonsite-tests PRIVATE -O1)
 target_compile_definitions(moonsite-tests PRIVATE MOONSITE_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
                            MOONSITE_SOURCE="${PROJECT_SOURCE_DIR}")
-target_link_libraries(moonsite-tests PRIVATE moonsite_gdal moonsite_render PkgConfig::core Catch2::Catch2)
+target_link_libraries(moonsite-tests PRIVATE moonsite_gdal moonsite_render moonsite_api PkgConfig::core Catch2::Catch2
+                      ${MUJOCO_LIBRARY})
 add_dependencies(moonsite-tests gen-terrain make-assets stats-check render-view export-terrain)
 
 include(Catch)

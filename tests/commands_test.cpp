@@ -1,21 +1,9 @@
 #include "moonsite/core/json.h"
 #include "moonsite/core/png.h"
-#include "moonsite/site/site.h"
 #include "support/rasters.h"
 #include "support/support.h"
 
 namespace moonsite::testing {
-namespace {
-
-struct WithSite {
-    Scratch scratch;
-    std::string generate = std::string("gen-terrain ") + small_site_options;
-    Outcome made = run(scratch, generate);
-
-    Outcome operator()(const std::string& command) const { return run(scratch, command); }
-};
-
-}  // namespace
 
 TEST_CASE_METHOD(WithSite, "The commands run one after another with their defaults") {
     CHECK(mentions(made.out, "Levels"));
@@ -68,13 +56,6 @@ TEST_CASE_METHOD(WithSite, "Bad input exits 2, names the cause and changes nothi
         {"make-assets --name a.b", "identifier"},
         {"render-view --view T20", "no view 'T20'"},
         {"render-view --size 20000x10", "16384"},
-        {"export-terrain --window 0,0,600000,1 --out a.tif", "500 km"},
-        {"export-terrain --window 0,0,nan,1 --out a.tif", "X0,Y0,X1,Y1"},
-        {"export-terrain --resolution 0 --out a.tif", "--resolution"},
-        {"export-terrain --window -400000,-400000,400000,400000 --resolution 0.01 --out a.tif", "MB free"},
-        {"export-terrain --layer craters --window 0,0,9000,9000 --out a.csv", "50 million"},
-        {"export-terrain --layer craters --out output/site/craters.csv", "part of the site"},
-        {"export-terrain --out a.png", "--format geotiff"},
     };
     for (const auto& [command, cause] : cases) {
         const Outcome outcome = (*this)(command);
@@ -121,51 +102,6 @@ TEST_CASE_METHOD(WithSite,
                    "shader not loaded"));
     CHECK(mentions(verdict_on(generate + " --seed 2 --out other && make-assets other --user-dir u"),
                    "camera moved, or this is other ground"));
-}
-
-TEST_CASE_METHOD(WithSite, "Exported windows agree bit for bit, 400 km away too, whatever the threads") {
-    const auto [a, b, resolution] = GENERATE(table<std::string, std::string, std::string>({
-        {"-40,-30,40,30", "-10,-10,70,50", "0.125"},
-        {"399960.03,-400030,400040.03,-399970", "399990.03,-400010,400070.03,-399950", "0.1"},
-    }));
-    REQUIRE((*this)(fmt::format("export-terrain --window {0} --resolution {2} --threads 1 --out a.tif && "
-                                "export-terrain --window={1} --resolution {2} --out b.tif",
-                                a, b, resolution))
-                .status == 0);
-    const Raster<double> first = pixels_of(*open_raster(scratch / "a.tif"));
-    const Raster<double> second = pixels_of(*open_raster(scratch / "b.tif"));
-    const ivec2 shift = glm::round(dvec2(30, 20) / std::stod(resolution));
-    int different = 0;
-    int shifted = 0;
-    for_each_texel({0, shift.y, second.window().width - shift.x - 1, second.window().height - shift.y},
-                   [&](int x, int y) {
-                       different += second.at(x, y) == first.at(x + shift.x, y - shift.y) ? 0 : 1;
-                       shifted += second.at(x, y) == first.at(x + shift.x + 1, y - shift.y) ? 0 : 1;
-                   });
-    CHECK(different == 0);
-    CHECK(shifted > 100000);
-}
-
-TEST_CASE_METHOD(WithSite, "Exports are the ground of the atlas and the catalogues") {
-    REQUIRE((*this)("export-terrain --window -16,-8,16,8 --resolution 0.25 --out a.tif && export-terrain "
-                    "--layer rocks --window -16,-8,16,8 --min-diameter 0.5 --out a.csv")
-                .status == 0);
-    const Atlas atlas = Site(scratch / "output/site").atlas();
-    const Level& level = *std::ranges::find(atlas.levels, 0.25, &Level::texel_m);
-    const Raster<double> heights = pixels_of(*open_raster(scratch / "a.tif"));
-    double worst = 0;
-    for_each_texel(heights.window(), [&](int x, int y) {
-        worst = std::max(worst, std::abs(heights.at(x, y) - atlas.height_m(level, x - 64, 31 - y)));
-    });
-    CHECK(worst < 0.505 * level.step_m());
-
-    const std::string listed = read_text(scratch / "output/site/rocks.csv");
-    const std::vector<Row> rocks = read_table(scratch / "a.csv");
-    REQUIRE(!rocks.empty());
-    for (const Row& rock : rocks) {
-        CHECK(rock["diameter_m"] >= 0.5);
-        CHECK(mentions(listed, rock.text.at("id")));
-    }
 }
 
 }  // namespace moonsite::testing

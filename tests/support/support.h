@@ -68,6 +68,23 @@ inline constexpr const char* small_site_options =
     "--set levels.quality=0.25 --set levels.reach_m=1000 --set globe.divisions=16 --set "
     "'rover.waypoints_m=[[2,0],[-2,0]]'";
 
+/// A scratch folder with a small site in its default place, in which to run commands.
+struct WithSite {
+    Scratch scratch;
+    std::string generate = std::string("gen-terrain ") + small_site_options;
+    Outcome made = run(scratch, generate);
+
+    Outcome operator()(const std::string& command) const { return run(scratch, command); }
+
+    /// Runs export-terrain, which must succeed, and returns what it prints.
+    std::string exported(const std::string& options) const {
+        const Outcome outcome = run(scratch, "export-terrain " + options);
+        INFO(options << ": " << outcome.err);
+        REQUIRE(outcome.status == 0);
+        return outcome.out;
+    }
+};
+
 /// Generates a site, with its DEMs if it has any, and returns the folder.
 fs::path make_site(const ConfigSources& sources, const fs::path& folder);
 

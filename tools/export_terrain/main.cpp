@@ -2,89 +2,82 @@
 #include "moonsite/core/error.h"
 #include "moonsite/core/parallel.h"
 #include "moonsite/core/text.h"
-#include "moonsite/export/csv.h"
-#include "moonsite/export/geotiff.h"
-#include "moonsite/site/site.h"
+#include "moonsite/export/mosaic.h"
+#include "moonsite/export/request.h"
 
 using namespace moonsite;
 
 namespace {
 
-struct Request {
-    std::string site;
-    std::string layer = "height";
-    std::string window = "-128,-128,128,128";
-    std::string resolution = "0.125";
-    std::string min_diameter = "0";
-    std::string format;
-    std::string type;
-    std::string out;
-};
-
-void require_format(const Request& request, const std::string& format,
-                    std::initializer_list<std::string_view> extensions) {
-    const std::string extension = lower_case(fs::path(request.out).extension().string());
-    if (request.format.empty() ? std::ranges::count(extensions, extension) == 0 : request.format != format) {
-        throw InputError("the {} layer is written as {}: end --out in {}, or give --format {}", request.layer,
-                         format, *extensions.begin(), format);
-    }
-}
-
-std::string export_layer(const Request& request) {
-    const std::vector<double> corners = parse_numbers(request.window, 4, "--window X0,Y0,X1,Y1");
-    const Bounds window{{corners[0], corners[1]}, {corners[2], corners[3]}};
-    const Site site(request.site);
-    site.refuse_as_output(request.out);
-    const auto layer = std::ranges::find(raster_layers(), request.layer, &RasterLayer::name);
-    if (layer == raster_layers().end()) {
-        require_format(request, "csv", {".csv"});
-        const FeatureKind kind = request.layer == "craters" ? FeatureKind::craters : FeatureKind::rocks;
-        const double min_diameter_m = number_option(request.min_diameter, "--min-diameter");
-        return fmt::format("{} {}", export_csv(site.terrain(), kind, window, min_diameter_m, request.out),
-                           request.layer);
-    }
-    require_format(request, "geotiff", {".tif", ".tiff"});
-    if (request.min_diameter != "0")
-        throw InputError("--min-diameter applies only to the craters and rocks layers");
-    const Region region = region_of(window, number_option(request.resolution, "--resolution"));
-    Precision precision = Precision::automatic;
-    if (!request.type.empty())
-        precision = request.type == "float32" ? Precision::float32 : Precision::float64;
-    const std::string type = export_geotiff(site.terrain(), *layer, region, precision, request.out);
-    return fmt::format("{}, {} x {} pixels of {} m, {}", request.layer, region.window.width,
-                       region.window.height, region.grid.texel_m, type);
+void add_options(CLI::App& app, ExportRequest& request) {
+    const auto choice = [&](const char* name, std::string& value, const std::vector<std::string>& choices,
+                            const char* help) {
+        app.add_option(name, value, help)->transform(CLI::IsMember(choices, CLI::ignore_case));
+    };
+    const auto length = [&](const char* name, std::optional<double>& value, const char* help) {
+        const auto parse = [name, &value](const std::string& text) { value = number_option(text, name); };
+        app.add_option_function<std::string>(name, parse, help)->type_name("M");
+    };
+    const auto parse_window = [&](const std::string& text) {
+        const std::vector<double> corners = parse_numbers(text, 4, "--window X0,Y0,X1,Y1");
+        request.window = {{corners[0], corners[1]}, {corners[2], corners[3]}};
+    };
+    choice("--layer", request.layer, export_layers(), "What to write (default height)");
+    choice("--format", request.format, export_formats(), "By default, from the extension");
+    app.add_option_function<std::string>("--window", parse_window,
+                                         "Metres east and north of the site (default 256 m square)")
+        ->type_name("X0,Y0,X1,Y1");
+    length("--resolution", request.resolution_m, "Pixel size in metres (default 0.125)");
+    choice("--type", request.type, {"float32", "float64"}, "By default float32, unless that is too coarse");
+    app.add_option("--crs", request.crs, "Another map of the Moon, such as IAU_2015:30135")->type_name("CRS");
+    add_path(app, "--like", request.like, "A raster whose CRS and pixels to use");
+    choice("--engine", request.engine, {"unreal", "unity", "none"},
+           "Whose sizes a PNG or RAW takes (default unity for .raw, else unreal)");
+    length("--min-diameter", request.min_diameter_m,
+           "Smallest feature in a catalogue, or smallest separate rock");
+    length("--max-error", request.max_error_m,
+           "Of a mesh, in height (default 8 % of the resolution; 0 keeps every texel)");
+    choice("--rocks", request.rocks, {"surface", "separate", "none"},
+           "In the surface (default), as closed meshes, or left out");
+    choice("--props", request.props, {"all", "none"},
+           "Whether meshes and worlds hold the props in the window (default all)");
+    app.add_option("--time", request.time,
+                   "UTC, morning, noon, evening or night; for illumination also START/END[/STEP]")
+        ->type_name("WHEN");
+    app.add_option("--shard", request.shard, "Write part K of N as tiles in the folder --out")
+        ->type_name("K/N");
+    add_path(app, "--out", request.out, "The file to write");
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app("Writes a site's terrain, for any window, as a GeoTIFF or a CSV catalogue.",
+    CLI::App app("Writes a site's terrain, for any window, as a raster, catalogue, mesh or simulator world.",
                  "export-terrain");
-    Request request;
+    std::string site;
+    ExportRequest request;
+    std::string mosaic;
     int threads = 0;
-    std::vector<std::string> layers{"craters", "rocks"};
-    for (const RasterLayer& layer : raster_layers()) layers.emplace(layers.end() - 2, layer.name);
-    add_site(app, request.site);
-    app.add_option("--layer", request.layer, "What to write (default height)")
-        ->transform(CLI::IsMember(layers, CLI::ignore_case));
-    app.add_option("--window", request.window, "Metres east and north of the site (default 256 m square)")
-        ->type_name("X0,Y0,X1,Y1");
-    app.add_option("--resolution", request.resolution, "Pixel size in metres (default 0.125)")
-        ->type_name("M");
-    app.add_option("--min-diameter", request.min_diameter, "Smallest feature in a catalogue, in metres")
-        ->type_name("M");
-    app.add_option("--format", request.format, "By default, from the extension")
-        ->transform(CLI::IsMember({"geotiff", "csv"}, CLI::ignore_case));
-    app.add_option("--type", request.type, "By default float32, unless that is too coarse")
-        ->transform(CLI::IsMember({"float32", "float64"}, CLI::ignore_case));
+    add_site(app, site);
+    add_options(app, request);
+    add_path(app, "--check", mosaic, "Report missing or mismatched tiles in a folder of shards")
+        ->excludes("--out");
     add_threads(app, threads);
-    add_path(app, "--out", request.out, "The file to write")->required();
     app.footer(
         "Examples:\n  export-terrain --window -500,-500,500,500 --resolution 0.25 --out height.tif\n"
-        "  export-terrain --layer rocks --min-diameter 0.3 --out rocks.csv");
+        "  export-terrain --layer rocks --min-diameter 0.3 --out rocks.csv\n"
+        "  export-terrain --max-error 0.02 --out ground.glb\n"
+        "  export-terrain --format gazebo --time noon --out world\n"
+        "  export-terrain --window -2000,-2000,2000,2000 --shard 1/4 --out tiles");
 
     return run_command(app, argc, argv, [&] {
-        with_threads(threads, [&] { fmt::print("Wrote {}: {}\n", request.out, export_layer(request)); });
+        if (!mosaic.empty()) {
+            const MosaicReport report = check_mosaic(mosaic);
+            fmt::print("{}\n", report.text);
+            return report.sound ? 0 : exit_check_failed;
+        }
+        if (request.out.empty()) throw InputError("--out is required (see --help)");
+        with_threads(threads, [&] { fmt::print("{}\n", run_export(Site(site), request)); });
         return 0;
     });
 }

@@ -1,10 +1,9 @@
-#include <dlfcn.h>
-
 #include "cli.h"
 #include "moonsite/config/describe.h"
 #include "moonsite/config/load.h"
 #include "moonsite/core/error.h"
 #include "moonsite/core/parallel.h"
+#include "moonsite/core/program.h"
 #include "moonsite/dem/ingest.h"
 #include "moonsite/site/generate.h"
 
@@ -14,10 +13,7 @@ namespace {
 
 /// Loading GDAL takes a fifth as long as making a whole site, so it waits for a DEM.
 void ingest_through_plugin(Config& config, const std::vector<fs::path>& stores) {
-    const fs::path plugin = fs::canonical("/proc/self/exe").parent_path() / "../lib/moonsite/dem.so";
-    void* library = dlopen(plugin.c_str(), RTLD_LAZY);
-    void* entry = library != nullptr ? dlsym(library, "moonsite_ingest_dems") : nullptr;
-    if (entry == nullptr) throw MachineError("cannot load the DEM reader: {}", dlerror());
+    void* entry = plugin_entry("dem", "moonsite_ingest_dems");
     reinterpret_cast<decltype(&moonsite_ingest_dems)>(entry)(config, stores);
 }
 

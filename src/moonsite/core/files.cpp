@@ -7,6 +7,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
@@ -54,6 +55,38 @@ void OutputFile::close() {
 
 void OutputFile::fail() const {
     throw MachineError("cannot write {}: {}", path_.string(), std::strerror(errno));
+}
+
+RandomAccessFile::RandomAccessFile(fs::path path)
+    : path_(std::move(path)), descriptor_(open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+    require(descriptor_ >= 0);
+}
+
+RandomAccessFile::~RandomAccessFile() {
+    close(descriptor_);
+}
+
+void RandomAccessFile::read(std::int64_t offset, std::span<std::uint8_t> bytes) const {
+    const ssize_t count = pread(descriptor_, bytes.data(), bytes.size(), offset);
+    require(count >= 0);
+    std::ranges::fill(bytes.subspan(count), 0);
+}
+
+void RandomAccessFile::write(std::int64_t offset, ByteView bytes) const {
+    while (!bytes.empty()) {
+        const ssize_t count = pwrite(descriptor_, bytes.data(), bytes.size(), offset);
+        require(count > 0);
+        offset += count;
+        bytes = bytes.subspan(count);
+    }
+}
+
+void RandomAccessFile::sync() const {
+    require(fdatasync(descriptor_) == 0);
+}
+
+void RandomAccessFile::require(bool succeeded) const {
+    if (!succeeded) throw MachineError("cannot write {}: {}", path_.string(), std::strerror(errno));
 }
 
 void write_file(const fs::path& path, const Pieces& pieces) {

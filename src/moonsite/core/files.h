@@ -48,6 +48,28 @@ private:
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };
 
+/// A file, made if absent, that any thread may read and write anywhere. Throws MachineError on any failure.
+class RandomAccessFile {
+public:
+    explicit RandomAccessFile(fs::path path);
+    RandomAccessFile(const RandomAccessFile&) = delete;
+    RandomAccessFile& operator=(const RandomAccessFile&) = delete;
+    ~RandomAccessFile();
+
+    /// What lies past the end of the file reads as zeros.
+    void read(std::int64_t offset, std::span<std::uint8_t> bytes) const;
+    void write(std::int64_t offset, ByteView bytes) const;
+
+    /// Returns when the disk has it all.
+    void sync() const;
+
+private:
+    void require(bool succeeded) const;
+
+    fs::path path_;
+    int descriptor_;
+};
+
 /// Makes the folders above `path` too.
 void write_file(const fs::path& path, const Pieces& pieces);
 

@@ -31,16 +31,30 @@ Bytes chunk(std::string_view type, ByteView data) {
     return bytes;
 }
 
-Bytes header_chunk(const Image& image) {
+/// The signature, the header, and the start of the zlib stream.
+std::vector<Bytes> opening_chunks(int width, int height, int channels, int bits) {
     constexpr std::array<std::uint8_t, 4> colour_types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GA,
                                                        PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGBA};
     Bytes fields;
-    append_big_endian(fields, image.width);
-    append_big_endian(fields, image.height);
-    for (const int field : {8, int{colour_types.at(image.channels - 1)}, 0, 0, 0}) {
+    append_big_endian(fields, width);
+    append_big_endian(fields, height);
+    for (const int field : {bits, int{colour_types.at(channels - 1)}, 0, 0, 0}) {
         fields.push_back(static_cast<std::uint8_t>(field));
     }
-    return chunk("IHDR", fields);
+    return {{0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'},
+            chunk("IHDR", fields),
+            chunk("IDAT", Bytes{0x78, 0x01})};
+}
+
+/// The Adler-32 and the length of each band before it was deflated.
+using Checksums = std::vector<std::pair<uLong, z_off_t>>;
+
+std::vector<Bytes> closing_chunks(const Checksums& bands) {
+    uLong checksum = 1;
+    for (const auto& [sum, length] : bands) checksum = adler32_combine(checksum, sum, length);
+    Bytes trailer;
+    append_big_endian(trailer, checksum);
+    return {chunk("IDAT", trailer), chunk("IEND", {})};
 }
 
 /// Rows as differences from the row above, each after the byte that names its filter.
@@ -58,7 +72,9 @@ Buffer<std::uint8_t> filtered_rows(const Image& image, int first, int count) {
 }
 
 /// A full flush ends each band on a byte and forgets its history, so that bands can be joined.
-Bytes deflated_chunk(std::span<std::uint8_t> rows, bool last) {
+Bytes deflated_band(std::span<std::uint8_t> rows, std::size_t band, Checksums& checksums) {
+    const bool last = band + 1 == checksums.size();
+    checksums[band] = {isal_adler32(1, rows.data(), rows.size()), rows.size()};
     Buffer<std::uint8_t> workspace(ISAL_DEF_LVL1_DEFAULT);
     Buffer<std::uint8_t> deflated(rows.size() + rows.size() / 8 + 1024);
     isal_zstream stream{};
@@ -78,28 +94,17 @@ Bytes deflated_chunk(std::span<std::uint8_t> rows, bool last) {
 
 }  // namespace
 
-Png::Png(const Image& image) {
+Png::Png(const Image& image) : chunks_(opening_chunks(image.width, image.height, image.channels, 8)) {
     const int band_rows = ceil_div(band_bytes, static_cast<int>(image.row_bytes()));
-    const std::size_t bands = ceil_div(image.height, band_rows);
-    chunks_ = {
-        {0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'}, header_chunk(image), chunk("IDAT", Bytes{0x78, 0x01})};
+    Checksums checksums(ceil_div(image.height, band_rows));
     const std::size_t first_band = chunks_.size();
-    chunks_.resize(first_band + bands);
-
-    std::vector<std::pair<uLong, z_off_t>> checksums(bands);
-    parallel_for(bands, [&](std::size_t band) {
+    chunks_.resize(first_band + checksums.size());
+    parallel_for(checksums.size(), [&](std::size_t band) {
         const int first = static_cast<int>(band) * band_rows;
         auto rows = filtered_rows(image, first, std::min(band_rows, image.height - first));
-        checksums[band] = {isal_adler32(1, rows.data(), rows.size()), rows.size()};
-        chunks_[first_band + band] = deflated_chunk(rows.span(), band + 1 == bands);
+        chunks_[first_band + band] = deflated_band(rows.span(), band, checksums);
     });
-
-    uLong checksum = 1;
-    for (const auto& [sum, length] : checksums) checksum = adler32_combine(checksum, sum, length);
-    Bytes trailer;
-    append_big_endian(trailer, checksum);
-    chunks_.push_back(chunk("IDAT", trailer));
-    chunks_.push_back(chunk("IEND", {}));
+    std::ranges::move(closing_chunks(checksums), std::back_inserter(chunks_));
 }
 
 Pieces Png::pieces() const {
@@ -110,6 +115,31 @@ Bytes Png::bytes() const {
     Bytes joined;
     for (const Bytes& part : chunks_) joined.insert(joined.end(), part.begin(), part.end());
     return joined;
+}
+
+void write_grey_png(const fs::path& path, int width, int height,
+                    const std::function<void(int, std::span<std::uint16_t>)>& read_row) {
+    const int band_rows = ceil_div(band_bytes, 2 * width);
+    Checksums checksums(ceil_div(height, band_rows));
+    const auto make = [&](std::size_t band) {
+        const int first = static_cast<int>(band) * band_rows;
+        const int above = std::min(first, 1);  // the filter needs that row too
+        Image image(width, above + std::min(band_rows, height - first), 2);
+        std::vector<std::uint16_t> values(width);
+        for (int y = 0; y < image.height; ++y) {
+            read_row(first - above + y, values);
+            for (int x = 0; x < width; ++x) {
+                image.pixel(x, y)[0] = static_cast<std::uint8_t>(values[x] >> 8U);
+                image.pixel(x, y)[1] = static_cast<std::uint8_t>(values[x]);
+            }
+        }
+        return deflated_band(filtered_rows(image, above, image.height - above).span(), band, checksums);
+    };
+    OutputFile file(path);
+    for (const Bytes& part : opening_chunks(width, height, 1, 16)) file.write(part);
+    parallel_stream(checksums.size(), make, [&](std::size_t, Bytes& band) { file.write(band); });
+    for (const Bytes& part : closing_chunks(checksums)) file.write(part);
+    file.close();
 }
 
 Image decode_png(ByteView file, std::string_view name, int channels) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 #include "moonsite/core/files.h"
@@ -19,6 +20,10 @@ public:
 private:
     std::vector<Bytes> chunks_;
 };
+
+/// Streams a 16-bit grey PNG. Any thread may call `read_row(y, values)`.
+void write_grey_png(const fs::path& path, int width, int height,
+                    const std::function<void(int, std::span<std::uint16_t>)>& read_row);
 
 /// Keeps the file's channels, or converts to `channels` if that is not 0. `name` is for the error message.
 Image decode_png(ByteView file, std::string_view name, int channels = 0);

@@ -28,8 +28,14 @@ Progress::~Progress() {
 void Progress::advance() {
     const std::size_t done = ++done_;
     const std::size_t percent = 100 * done / steps_;
-    if (percent == 100 * (done - 1) / steps_ || isatty(STDERR_FILENO) == 0) return;
-    fmt::print(stderr, "\r{} [{:<25}] {:3} %", label_, std::string(percent / 4, '#'), percent);
+    if (percent == 100 * (done - 1) / steps_) return;
+    if (isatty(STDERR_FILENO) != 0) {
+        fmt::print(stderr, "\r{} [{:<25}] {:3} %", label_, std::string(percent / 4, '#'), percent);
+    } else if (const auto now = std::chrono::steady_clock::now();
+               now - logged_.load() > std::chrono::seconds(30)) {
+        logged_ = now;
+        fmt::print(stderr, "{}: {} %\n", label_, percent);
+    }
 }
 
 }  // namespace moonsite

@@ -21,7 +21,7 @@ private:
     std::vector<std::pair<std::string, double>> stages_;
 };
 
-/// A bar on standard error, if that is a terminal. Any thread may advance it.
+/// On standard error: a bar on a terminal, and otherwise a line twice a minute. Any thread may advance it.
 class Progress {
 public:
     Progress(std::string label, std::size_t steps) : label_(std::move(label)), steps_(steps) {}
@@ -35,6 +35,7 @@ private:
     std::string label_;
     std::size_t steps_;
     std::atomic<std::size_t> done_ = 0;
+    std::atomic<std::chrono::steady_clock::time_point> logged_ = std::chrono::steady_clock::now();
 };
 
 }  // namespace moonsite

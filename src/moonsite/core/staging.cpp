@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -33,9 +34,19 @@ private:
     bool held_;
 };
 
-void remove_abandoned(const fs::path& parent, const std::string& prefix) {
-    for (const auto& entry : fs::directory_iterator(parent)) {
-        if (!entry.path().filename().string().starts_with(prefix)) continue;
+fs::path resolved(const fs::path& target) {
+    const fs::path path = fs::weakly_canonical(fs::absolute(target));
+    return path.has_filename() ? path : path.parent_path();
+}
+
+fs::path folder_for(const fs::path& target, const std::string& suffix) {
+    return target.parent_path() / ("." + target.filename().string() + ".moonsite-" + suffix);
+}
+
+void remove_abandoned(const fs::path& target, const fs::path& spared) {
+    const std::string prefix = folder_for(target, "").filename();
+    for (const auto& entry : fs::directory_iterator(target.parent_path())) {
+        if (!entry.path().filename().string().starts_with(prefix) || entry.path() == spared) continue;
         std::error_code ignored;
         if (FolderLock(entry.path(), LOCK_EX | LOCK_NB).held()) fs::remove_all(entry.path(), ignored);
     }
@@ -63,17 +74,18 @@ void carry_over(const fs::path& from, const fs::path& to, const std::set<std::st
 
 }  // namespace
 
-Staging::Staging(const fs::path& target) : target_(fs::weakly_canonical(fs::absolute(target))) {
-    if (!target_.has_filename()) target_ = target_.parent_path();
+Staging::Staging(const fs::path& target, const std::string& recipe) : target_(resolved(target)) {
     const fs::path parent = target_.parent_path();
     fs::create_directories(parent);
-    const std::string prefix = "." + target_.filename().string() + ".moonsite-";
     const FolderLock turn(parent, LOCK_EX);
-    remove_abandoned(parent, prefix);
-    std::string name = (parent / (prefix + "XXXXXX")).string();
-    if (mkdtemp(name.data()) == nullptr) {
+    std::string name = folder_for(target_, recipe.empty() ? "XXXXXX" : recipe);
+    remove_abandoned(target_, name);
+    if (recipe.empty() ? mkdtemp(name.data()) == nullptr
+                       : mkdir(name.c_str(), 0700) != 0 && errno != EEXIST) {
         throw MachineError("cannot write in {}: {}", parent.string(), std::strerror(errno));
     }
+    if (turn.held() && !FolderLock(name, LOCK_EX | LOCK_NB).held())
+        throw InputError("another command is writing {} now", target.string());
     folder_ = name;
     lock_ = open_folder(folder_);
     flock(lock_, LOCK_EX);
@@ -83,6 +95,16 @@ Staging::~Staging() {
     std::error_code ignored;
     fs::remove_all(folder_, ignored);
     close(lock_);
+}
+
+double Staging::bytes_left_by(const fs::path& target, const std::string& recipe) {
+    double bytes = 0;
+    std::error_code absent;
+    for (const auto& entry : fs::directory_iterator(folder_for(resolved(target), recipe), absent)) {
+        struct stat status {};
+        if (stat(entry.path().c_str(), &status) == 0) bytes += 512 * static_cast<double>(status.st_blocks);
+    }
+    return bytes;
 }
 
 void Staging::commit_file() {

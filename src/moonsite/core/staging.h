@@ -13,10 +13,18 @@ namespace moonsite {
 /// which lets a later run recognise and clear away the folder of one that was killed.
 class Staging {
 public:
-    explicit Staging(const fs::path& target);
+    /// A `recipe` is a hash of all that decides the result. The folder of a killed run with the same one is
+    /// taken over as it is.
+    explicit Staging(const fs::path& target, const std::string& recipe = "");
     Staging(const Staging&) = delete;
     Staging& operator=(const Staging&) = delete;
     ~Staging();
+
+    /// The disk space that a killed run with this recipe already holds.
+    static double bytes_left_by(const fs::path& target, const std::string& recipe);
+
+    /// Absolute, with links followed.
+    const fs::path& target() const { return target_; }
 
     /// Where to write the file or folder that will become the target.
     fs::path path() const { return folder_ / target_.filename(); }

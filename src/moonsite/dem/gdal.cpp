@@ -23,4 +23,17 @@ OGRSpatialReference site_crs(Place site) {
     return crs;
 }
 
+void transform_points(OGRCoordinateTransformation& transformation, std::span<dvec2> points) {
+    std::vector<double> x;
+    std::vector<double> y;
+    for (const dvec2 point : points) {
+        x.push_back(point.x);
+        y.push_back(point.y);
+    }
+    std::vector<int> succeeded(points.size());
+    transformation.Transform(static_cast<int>(points.size()), x.data(), y.data(), nullptr, succeeded.data());
+    for (std::size_t i = 0; i < points.size(); ++i)
+        points[i] = succeeded[i] != 0 ? dvec2(x[i], y[i]) : dvec2(std::nan(""));
+}
+
 }  // namespace moonsite

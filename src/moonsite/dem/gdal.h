@@ -4,6 +4,8 @@
 #include <gdal_priv.h>
 #include <ogr_spatialref.h>
 
+#include <span>
+
 #include "moonsite/geo/frame.h"
 
 namespace moonsite {
@@ -14,5 +16,8 @@ void start_gdal();
 
 /// Orthographic about the site, on the 1737.4 km sphere.
 OGRSpatialReference site_crs(Place site);
+
+/// In place. A point that has no answer becomes NaN.
+void transform_points(OGRCoordinateTransformation& transformation, std::span<dvec2> points);
 
 }  // namespace moonsite

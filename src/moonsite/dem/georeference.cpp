@@ -11,19 +11,6 @@ dvec2 apply(const std::array<double, 6>& t, dvec2 p) {
     return {t[0] + t[1] * p.x + t[2] * p.y, t[3] + t[4] * p.x + t[5] * p.y};
 }
 
-void transform(OGRCoordinateTransformation& transformation, std::span<dvec2> points) {
-    std::vector<double> x;
-    std::vector<double> y;
-    for (const dvec2 point : points) {
-        x.push_back(point.x);
-        y.push_back(point.y);
-    }
-    std::vector<int> succeeded(points.size());
-    transformation.Transform(static_cast<int>(points.size()), x.data(), y.data(), nullptr, succeeded.data());
-    for (std::size_t i = 0; i < points.size(); ++i)
-        points[i] = succeeded[i] != 0 ? dvec2(x[i], y[i]) : dvec2(std::nan(""));
-}
-
 }  // namespace
 
 Georeference::Georeference(GDALDataset& dataset, const DemConfig& dem)
@@ -78,7 +65,7 @@ Georeference::Georeference(GDALDataset& dataset, const DemConfig& dem)
     // It is cylindrical if a step in longitude moves x by the same amount at two latitudes, and y not at all.
     const double middle = crs.GetNormProjParm(SRS_PP_CENTRAL_MERIDIAN, 0);
     std::array<dvec2, 4> probes{{{middle, 10}, {middle + 10, 10}, {middle, 50}, {middle + 10, 50}}};
-    transform(*project_, probes);
+    transform_points(*project_, probes);
     const dvec2 step = probes[1] - probes[0];
     if (glm::distance(step, probes[3] - probes[2]) + std::abs(step.y) < 1e-9 * step.x)
         turn_px_ = std::abs(36 * step.x * to_pixel_[1]);
@@ -117,7 +104,7 @@ std::vector<dvec2> Georeference::pixels_of(std::span<const dvec3> directions, do
         const Place place = place_of(direction);
         points.emplace_back(place.longitude_deg, place.latitude_deg);
     }
-    transform(*project_, points);
+    transform_points(*project_, points);
     for (dvec2& point : points) {
         point = apply(to_pixel_, point);
         if (turn_px_ > 0)
@@ -129,7 +116,7 @@ std::vector<dvec2> Georeference::pixels_of(std::span<const dvec3> directions, do
 std::vector<dvec3> Georeference::directions_of(std::span<const dvec2> pixels) const {
     std::vector<dvec2> points;
     for (const dvec2 pixel : pixels) points.push_back(apply(to_map_, pixel));
-    transform(*unproject_, points);
+    transform_points(*unproject_, points);
     std::vector<dvec3> directions;
     directions.reserve(points.size());
     for (const dvec2 point : points) directions.push_back(direction_of({point.y, point.x}));

@@ -1,91 +1,132 @@
 #include "moonsite/export/geotiff.h"
 
-#include <array>
-
 #include "moonsite/core/error.h"
-#include "moonsite/core/parallel.h"
-#include "moonsite/core/progress.h"
-#include "moonsite/core/staging.h"
+#include "moonsite/core/program.h"
 #include "moonsite/dem/gdal.h"
+#include "moonsite/export/blocks.h"
+#include "moonsite/export/delivery.h"
 
 namespace moonsite {
 namespace {
 
 constexpr int side = Terrain::good_side;
 
-GDALDataType pixel_type(const Terrain& terrain, const RasterLayer& layer, const Grid& grid,
-                        Precision precision) {
-    if (layer.whole_numbers) return GDT_Byte;
-    const double rounding_m =
-        std::abs(terrain.frame().origin_height_m()) * std::numeric_limits<float>::epsilon();
-    const bool coarse = layer.unit == "m" && rounding_m > std::tan(radians(0.3)) * grid.texel_m;
-    return precision == Precision::float64 || (precision == Precision::automatic && coarse) ? GDT_Float64
-                                                                                            : GDT_Float32;
+/// Closes a new dataset, which is when GDAL learns of most failures.
+void finish(GDALDatasetH dataset, const fs::path& path) {
+    if (dataset != nullptr) GDALClose(dataset);
+    if (dataset == nullptr || CPLGetLastErrorType() >= CE_Failure)
+        throw MachineError("cannot write {}: {}", path.filename().string(), CPLGetLastErrorMsg());
+    if (fs::exists(path.string() + ".aux.xml")) throw InputError("a GeoTIFF cannot record that CRS");
 }
 
-/// The nth tile in an order that goes down one strip at a time, whose width keeps the terrain's blocks in
-/// their cache.
-ivec2 nth_tile(std::size_t n, ivec2 tiles) {
-    constexpr std::size_t strip = 16;
-    const std::size_t first = n / (strip * tiles.y) * strip;
-    const std::size_t width = std::min(strip, tiles.x - first);
-    n -= first * tiles.y;
-    return {first + n % width, n / width};
+GDALDatasetUniquePtr open_tiff(const fs::path& path) {
+    const std::array<const char*, 2> drivers{"GTiff", nullptr};
+    const std::array<const char*, 1> no_siblings{nullptr};
+    return GDALDatasetUniquePtr(GDALDataset::Open(fs::absolute(path).c_str(), GDAL_OF_RASTER, drivers.data(),
+                                                  nullptr, no_siblings.data()));
+}
+
+/// A block's "OFFSET" or "SIZE" in bytes; 0 if the file lacks it.
+std::int64_t block_fact(GDALDataset& tiff, std::string_view fact, ivec2 block) {
+    const std::string key = fmt::format("BLOCK_{}_{}_{}", fact, block.x, block.y);
+    const char* value = tiff.GetRasterBand(1)->GetMetadataItem(key.c_str(), "TIFF");
+    return value != nullptr ? CPLAtoGIntBig(value) : 0;
+}
+
+/// GDAL lays out every block as a hole in the file, which takes no time.
+void create_empty(const RasterPlan& plan, const Stamp& stamp, const fs::path& path) {
+    const std::array<const char*, 4> options{"TILED=YES", "BLOCKXSIZE=256", "BLOCKYSIZE=256", nullptr};
+    CPLErrorReset();
+    // Delivery has checked the space, allowing for holes that are already filled.
+    const CPLConfigOptionSetter unchecked("CHECK_DISK_FREE_SPACE", "NO", false);
+    GDALDataset* tiff =
+        GDALDataset::FromHandle(GDALCreate(GDALGetDriverByName("GTiff"), path.c_str(), plan.window.width,
+                                           plan.window.height, 1, plan.type, options.data()));
+    if (tiff != nullptr) {
+        tiff->SetGeoTransform(std::array(plan.transform).data());
+        tiff->SetSpatialRef(plan.crs.get());
+        tiff->SetMetadataItem("TIFFTAG_SOFTWARE", signature);
+        tiff->SetMetadataItem("MOONSITE_RECIPE", stamp.recipe.c_str());
+        tiff->SetMetadataItem("MOONSITE_BUILD", stamp.build.c_str());
+        tiff->SetMetadataItem("MOONSITE_INSTRUCTIONS", stamp.instructions.c_str());
+        tiff->GetRasterBand(1)->SetDescription(plan.name.c_str());
+        tiff->GetRasterBand(1)->SetUnitType(plan.unit.c_str());
+    }
+    finish(tiff, path);
+}
+
+std::size_t fill_tiff(const RasterPlan& plan, const fs::path& path, Progress& progress) {
+    const GDALDatasetUniquePtr tiff = open_tiff(path);
+    const ivec2 blocks = Tiling{plan.window}.size();
+    const std::int64_t row_bytes = std::int64_t{side} * plan.pixel_bytes();
+    const std::int64_t first = tiff ? block_fact(*tiff, "OFFSET", {0, 0}) : 0;
+    const auto offset = [&](ivec2 block) {
+        return first + (std::int64_t{block.y} * blocks.x + block.x) * side * row_bytes;
+    };
+    if (first == 0 || block_fact(*tiff, "OFFSET", blocks - 1) != offset(blocks - 1))
+        throw MachineError("cannot write {}: GDAL did not lay out its blocks in order",
+                           path.filename().string());
+    return fill_blocks(plan, path, {offset, row_bytes}, progress);
+}
+
+void optimise_for_cloud(const fs::path& from, const fs::path& to, bool labels) {
+    const std::array<const char*, 7> options{"COMPRESS=DEFLATE",
+                                             "LEVEL=1",
+                                             "PREDICTOR=YES",
+                                             "BIGTIFF=IF_SAFER",
+                                             "NUM_THREADS=ALL_CPUS",
+                                             labels ? "RESAMPLING=NEAREST" : "RESAMPLING=AVERAGE",
+                                             nullptr};
+    struct Bar {
+        Progress progress{"compressing", 100};
+        int percent = 0;
+    } bar;
+    const auto report = [](double done, const char*, void* state) {
+        for (auto* shown = static_cast<Bar*>(state); shown->percent < floor_int(100 * done); ++shown->percent)
+            shown->progress.advance();
+        return 1;
+    };
+    const GDALDatasetUniquePtr source = open_tiff(from);
+    CPLErrorReset();
+    finish(GDALCreateCopy(GDALGetDriverByName("COG"), to.c_str(), source.get(), TRUE, options.data(), report,
+                          &bar),
+           to);
 }
 
 }  // namespace
 
-std::string export_geotiff(const Terrain& terrain, const RasterLayer& layer, const Region& region,
-                           Precision precision, const fs::path& path) {
-    const Window& window = region.window;
-    const GDALDataType type = pixel_type(terrain, layer, region.grid, precision);
-    const std::size_t item_bytes = GDALGetDataTypeSizeBytes(type);
-    const std::size_t row_bytes = side * item_bytes;
-    const ivec2 tiles(ceil_div(window.width, side), ceil_div(window.height, side));
-    const std::size_t count = static_cast<std::size_t>(tiles.x) * tiles.y;
-    require_free_space(path, static_cast<double>(count) * static_cast<double>(side * row_bytes));
+Stamp Stamp::here(const std::string& recipe) {
+    return {recipe, build_id(), instruction_set()};
+}
 
-    start_gdal();
-    Staging staging(path);
-    const auto require = [&](bool succeeded) {
-        if (!succeeded) throw MachineError("cannot write {}: {}", path.string(), CPLGetLastErrorMsg());
-    };
-    const std::array<const char*, 4> options{"TILED=YES", "BLOCKXSIZE=256", "BLOCKYSIZE=256", nullptr};
-    GDALDatasetUniquePtr dataset(
-        GDALDataset::FromHandle(GDALCreate(GDALGetDriverByName("GTiff"), staging.path().c_str(), window.width,
-                                           window.height, 1, type, options.data())));
-    require(dataset != nullptr);
-    const Bounds bounds = region.grid.bounds(window);
-    std::array<double, 6> transform{bounds.min.x,        region.grid.texel_m, 0, bounds.max.y, 0,
-                                    -region.grid.texel_m};
-    const OGRSpatialReference crs = site_crs(terrain.frame().place());
-    require(dataset->SetGeoTransform(transform.data()) == CE_None && dataset->SetSpatialRef(&crs) == CE_None);
-    GDALRasterBand* band = dataset->GetRasterBand(1);
-    band->SetDescription(std::string(layer.name).c_str());
-    band->SetUnitType(std::string(layer.unit).c_str());
+std::optional<Stamp> read_stamp(const fs::path& path) {
+    const GDALDatasetUniquePtr tiff = open_tiff(path);
+    if (!tiff || tiff->GetMetadataItem("MOONSITE_RECIPE") == nullptr) return std::nullopt;
+    ivec2 block;
+    tiff->GetRasterBand(1)->GetBlockSize(&block.x, &block.y);
+    const ivec2 last = (ivec2(tiff->GetRasterXSize(), tiff->GetRasterYSize()) - 1) / block;
+    const std::int64_t end = block_fact(*tiff, "OFFSET", last) + block_fact(*tiff, "SIZE", last);
+    if (end == 0 || std::cmp_less(fs::file_size(path), end)) return std::nullopt;
+    const auto item = [&](const char* key) { return CSLFetchNameValueDef(tiff->GetMetadata(), key, ""); };
+    return Stamp{item("MOONSITE_RECIPE"), item("MOONSITE_BUILD"), item("MOONSITE_INSTRUCTIONS")};
+}
 
-    Progress progress(std::string(layer.name), count);
-    const auto make = [&](std::size_t n) {
-        const ivec2 tile = nth_tile(n, tiles);
-        const Window part =
-            window.clipped({window.x + tile.x * side, window.y_end() - (tile.y + 1) * side, side, side});
-        const Raster<double> values = layer.sample(terrain, region.grid, part);
-        Bytes block(side * row_bytes);
-        for (int row = 0; row < part.height; ++row) {
-            GDALCopyWords(values.row(part.y_end() - 1 - row).data(), GDT_Float64, sizeof(double),
-                          &block[row * row_bytes], type, static_cast<int>(item_bytes), part.width);
-        }
-        return block;
-    };
-    parallel_stream(count, make, [&](std::size_t n, Bytes& block) {
-        require(band->WriteBlock(nth_tile(n, tiles).x, nth_tile(n, tiles).y, block.data()) == CE_None);
-        progress.advance();
-    });
-    CPLErrorReset();
-    dataset.reset();
-    require(CPLGetLastErrorType() < CE_Failure);
-    staging.commit_file();
-    return GDALGetDataTypeName(type);
+double geotiff_bytes(const RasterPlan& plan, TiffKind kind) {
+    const double tiled = static_cast<double>(Tiling{plan.window}.count()) * side * side * plan.pixel_bytes();
+    return kind == TiffKind::tiled ? tiled : 2.7 * tiled;  // itself, the copy, and its overviews twice
+}
+
+std::size_t export_geotiff(const RasterPlan& plan, const TiffOptions& options, const fs::path& path,
+                           Progress& progress) {
+    const bool cloud = options.kind == TiffKind::cloud_optimised;
+    Delivery delivery(path, geotiff_bytes(plan, options.kind), options.recipe + (cloud ? "cog" : "tiff"));
+    const fs::path tiled = cloud ? delivery.scratch(".tiled") : delivery.path();
+    if (!is_begun(tiled)) create_empty(plan, Stamp::here(options.recipe), tiled);
+    const std::size_t kept = fill_tiff(plan, tiled, progress);
+    if (cloud) optimise_for_cloud(tiled, delivery.path(), plan.type == GDT_Byte);
+    if (options.durable) RandomAccessFile(delivery.path()).sync();
+    delivery.commit();
+    return kept;
 }
 
 }  // namespace moonsite

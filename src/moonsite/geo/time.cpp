@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <regex>
 
 #include "moonsite/core/error.h"
@@ -21,6 +22,17 @@ int month_number(const std::string& month) {
     if (const auto number = parse_number(month)) return static_cast<int>(*number);
     const auto named = [&](std::string_view name) { return name.starts_with(month); };
     return 1 + static_cast<int>(std::ranges::find_if(names, named) - names.begin());
+}
+
+double parse_step_s(const std::string& text) {
+    const std::map<std::string, double> units{
+        {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", seconds_per_day}};
+    const std::size_t letters = std::min(text.find_first_not_of("0123456789. "), text.size());
+    const auto unit = units.find(lower_case(text.substr(letters)));
+    const double count = parse_number(text.substr(0, letters)).value_or(0);
+    if (unit == units.end() || count * unit->second < 1)
+        throw InputError("'{}' is not a step of a second or more, such as 30m, 6h or 1d", text);
+    return count * unit->second;
 }
 
 }  // namespace
@@ -64,6 +76,26 @@ std::string format_utc(Instant time) {
     std::array<int, 4> clock{};
     eraD2dtf("UTC", 0, day, fraction, &year, &month, &date, clock.data());
     return fmt::format("{}-{:02}-{:02}T{:02}:{:02}:{:02}", year, month, date, clock[0], clock[1], clock[2]);
+}
+
+std::vector<Instant> steps_between(Instant start, Instant end, double step_s) {
+    const double steps = (end - start) / step_s;
+    if (steps < 0 || steps > 1e6)
+        throw InputError("START/END/STEP needs END after START, and at most a million steps");
+    std::vector<Instant> times(static_cast<std::size_t>(steps + 1e-6) + 1);
+    for (std::size_t i = 0; i < times.size(); ++i) times[i] = start + static_cast<double>(i) * step_s;
+    return times;
+}
+
+std::vector<Instant> parse_time_range(std::string_view text) {
+    // A date may itself hold slashes, so a range is told by its second year, and a step by its unit.
+    const std::string head(text.substr(0, 200));
+    std::smatch range;
+    if (!std::regex_match(head, range,
+                          std::regex(R"((\d{4}.+?) */ *(\d{4}.+?)(?: */ *([-\d. ]*[a-zA-Z]+))?)")))
+        return {};
+    return steps_between(parse_utc(range.str(1)), parse_utc(range.str(2)),
+                         parse_step_s(range[3].matched ? range.str(3) : "1h"));
 }
 
 }  // namespace moonsite

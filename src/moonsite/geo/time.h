@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace moonsite {
 
@@ -16,5 +17,12 @@ Instant parse_utc(std::string_view text);
 
 /// "2026-10-17T12:00:16", to the nearest second.
 std::string format_utc(Instant time);
+
+/// From `start` up to `end`. Throws InputError if that is none, or over a million.
+std::vector<Instant> steps_between(Instant start, Instant end, double step_s);
+
+/// The times of "START/END/STEP", with a step such as 30m, 6h or 1d; an hour if it is left out. Empty if
+/// `text` is not a range.
+std::vector<Instant> parse_time_range(std::string_view text);
 
 }  // namespace moonsite

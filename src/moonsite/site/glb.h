@@ -13,6 +13,9 @@ struct Mesh {
     std::vector<glm::uvec3> triangles;  ///< Counter-clockwise from the side that is drawn.
 };
 
+/// From the triangles round each vertex, weighted by their areas.
+void add_smooth_normals(Mesh& mesh);
+
 /// The bytes of a file that refers to `mesh` and `pngs`, which must outlive it, without copying them. The
 /// first PNG becomes `texture_diffuse` and the second `texture_normal`.
 class Glb {

@@ -1,10 +1,8 @@
 #include "moonsite/site/sky_table.h"
 
-#include <regex>
+#include <fmt/format.h>
 
-#include "moonsite/core/error.h"
 #include "moonsite/core/json.h"
-#include "moonsite/core/text.h"
 #include "moonsite/geo/sky.h"
 #include "moonsite/photometry/lights.h"
 
@@ -17,22 +15,7 @@ Json described(const dvec3& body) {
             {"distance_km", glm::length(body) / 1000}};
 }
 
-double parse_step_s(const std::string& text) {
-    const std::map<std::string, double> units{
-        {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", seconds_per_day}};
-    const std::size_t letters = std::min(text.find_first_not_of("0123456789. "), text.size());
-    const auto unit = units.find(lower_case(text.substr(letters)));
-    const double count = parse_number(text.substr(0, letters)).value_or(0);
-    if (unit == units.end() || count * unit->second < 1)
-        throw InputError("'{}' is not a step of a second or more, such as 30m, 6h or 1d", text);
-    return count * unit->second;
-}
-
-std::string table(const Site& site, Instant start, Instant end, double step_s) {
-    constexpr double max_rows = 1e6;
-    const double steps = (end - start) / step_s;
-    if (steps < 0 || steps > max_rows)
-        throw InputError("--sky START/END/STEP needs END after START, and at most a million rows");
+std::string table(const Site& site, const std::vector<Instant>& times) {
     const SiteFrame frame = site.frame();
     const auto columns = [&](const dvec3& body, double radius_m) {
         const double clearance = radians(site.manifest().skyline.clearance_deg(body));
@@ -42,9 +25,9 @@ std::string table(const Site& site, Instant start, Instant end, double step_s) {
     std::string text =
         "utc,sun_azimuth_deg,sun_elevation_deg,sun_visible,earth_azimuth_deg,earth_elevation_deg,earth_"
         "visible\n";
-    for (int row = 0; row <= floor_int(steps + 1e-6); ++row) {
-        const Sky sky = sky_from_site(frame, start + row * step_s);
-        text += fmt::format("{},{},{}\n", format_utc(start + row * step_s),
+    for (const Instant time : times) {
+        const Sky sky = sky_from_site(frame, time);
+        text += fmt::format("{},{},{}\n", format_utc(time),
                             columns(sky.sun, radians(sun_radius_deg) * astronomical_unit_m),
                             columns(sky.earth, earth_radius_m));
     }
@@ -54,12 +37,7 @@ std::string table(const Site& site, Instant start, Instant end, double step_s) {
 }  // namespace
 
 std::string sky_report(const Site& site, std::string_view when) {
-    // A date may itself hold slashes, so a range is told by its second year.
-    const std::string text(when.substr(0, 200));
-    std::smatch range;
-    if (std::regex_match(text, range, std::regex(R"((\d{4}.+?) */ *(\d{4}.+) */ *([^/]+))"))) {
-        return table(site, parse_utc(range.str(1)), parse_utc(range.str(2)), parse_step_s(range.str(3)));
-    }
+    if (const std::vector<Instant> times = parse_time_range(when); !times.empty()) return table(site, times);
     const Sky sky = sky_from_site(site.frame(), parse_utc(when));
     return Json{{"sun", described(sky.sun)}, {"earth", described(sky.earth)}}.dump() + "\n";
 }
