@@ -185,11 +185,11 @@ TEST_CASE_METHOD(WithSite,
     }
 
     for (const std::string name : {"b.obj", "b.stl", "b.ply", "b.xml", "b.sdf"}) {
-        const Outcome outcome = (*this)("export-terrain " + window + name);
+        const Outcome outcome = (*this)(fmt::format("export-terrain {}{}", window, name));
         CHECK(outcome.status == 2);
         CHECK(mentions(outcome.err, "the prop 'target'"));
         CHECK(!fs::exists(scratch / name));
-        exported(window + name + " --props none");
+        exported(fmt::format("{}{} --props none", window, name));
     }
     exported("--window 32,-8,48,8 --out b.sdf");
     CHECK(importer.ReadFile(scratch / "b.sdf.props.glb", 0) != nullptr);

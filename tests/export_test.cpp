@@ -348,6 +348,7 @@ TEST_CASE_METHOD(WithSite, "A bad export exits 2, names the cause and changes no
         {"--shard 0/4 --out tiles", "K from 1 to N"},
         {"--shard 1/4 --out theirs", "not written by Moonsite"},
         {"--check theirs", "mosaic.vrt"},
+        {"--window 0,0,4,4 --out 'a\nb.obj'", "no control characters"},
         {"--out mine.tif", "not written by Moonsite"},
         {"--out mine.tif/a.tif", "not a folder"},
         {"--layer rocks --out mine.csv", "not written by Moonsite"},

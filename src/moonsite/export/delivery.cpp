@@ -22,13 +22,8 @@ Json files_listed_in(const fs::path& sidecar) {
     return facts.contains("files") && facts["files"].is_object() ? facts["files"] : Json::object();
 }
 
-/// As JSON holds it, which may differ if it is not UTF-8.
-std::string listed_name(const fs::path& path) {
-    return Json::parse(json_text(path.filename().string()));
-}
-
 bool is_listed(const fs::path& path, const Json& files) {
-    const auto entry = files.find(listed_name(path));
+    const auto entry = files.find(path.filename().string());
     return entry != files.end() && *entry == hash_of_file(path);
 }
 
@@ -64,6 +59,9 @@ Delivery::Delivery(const fs::path& target, double bytes, const std::string& reci
     : staging_(stage(target, bytes, recipe)) {}
 
 fs::path Delivery::companion(const std::string& suffix) {
+    const std::string name = path().filename();
+    if (Json::parse(json_text(name)) != name || std::ranges::any_of(name, [](unsigned char c) { return c < ' '; }))
+        throw InputError("these files name each other, so --out must be UTF-8 with no control characters");
     refuse_unlisted(staging_.target().string() + suffix, sidecar_of(staging_.target()));
     suffixes_.push_back(suffix);
     return scratch(suffix);
@@ -73,7 +71,7 @@ void Delivery::commit(Json facts) {
     const Json previous = files_listed_in(sidecar_of(staging_.target()));
     facts["about"] = signature;
     for (const std::string& suffix : suffixes_)
-        facts["files"][listed_name(scratch(suffix))] = hash_of_file(scratch(suffix));
+        facts["files"][scratch(suffix).filename().string()] = hash_of_file(scratch(suffix));
     write_file(companion(".json"), {bytes_of(json_text(facts, 2) + "\n")});
 
     const std::string target = staging_.target();

@@ -85,7 +85,7 @@ RasterLayer rock_mask_layer(const Terrain& terrain) {
 
 RasterLayer provenance_layer(const Terrain& terrain) {
     const auto source = [](const Sample& s, int x, int y) { return s.provenance.at(x, y); };
-    return {"provenance", "", 255, {field_of(terrain, Filter::nearest, {.provenance = true}, source)}};
+    return {"provenance", "", 65535, {field_of(terrain, Filter::nearest, {.provenance = true}, source)}};
 }
 
 Patch::Patch(const RasterLayer& layer, const Grid& grid, const Bounds& area) : grid_(grid) {

@@ -20,7 +20,7 @@ struct Field {
 struct RasterLayer {
     std::string name;
     std::string unit;
-    std::optional<double> most;  ///< Values lie from 0 to this, where that is known beforehand.
+    std::optional<double> most;  ///< What a 16-bit image shows as white, if that is fixed; black is then 0.
     std::vector<Field> fields;
     std::string settings{};  ///< Whatever else decides the values.
 

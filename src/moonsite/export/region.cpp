@@ -6,7 +6,7 @@
 namespace moonsite {
 
 void check_window(const Bounds& window) {
-    if (!(window.size().x > 0 && window.size().y > 0))
+    if (!(window.size().x > 0) || !(window.size().y > 0))
         throw InputError("--window X0,Y0,X1,Y1 needs X0 < X1 and Y0 < Y1");
     if (!Bounds::around({0, 0}, max_reach_m).contains(window)) {
         throw InputError("--window reaches beyond the limit of {} km from the site", max_reach_m / 1000);
@@ -14,7 +14,7 @@ void check_window(const Bounds& window) {
 }
 
 void check_resolution(double resolution_m) {
-    if (!(resolution_m >= 0.001 && resolution_m <= 32768))
+    if (!(resolution_m >= 0.001) || resolution_m > 32768)
         throw InputError("--resolution must be from 0.001 to 32768 m, not {}", resolution_m);
 }
 

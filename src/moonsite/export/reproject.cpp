@@ -155,7 +155,7 @@ RasterPlan plan_placed(const SiteFrame& frame, const RasterLayer& layer, const C
     const auto ends = placement.exactly(
         {middle - dvec2(0.5, 0), middle + dvec2(0.5, 0), middle - dvec2(0, 0.5), middle + dvec2(0, 0.5)});
     const double pixel_m = std::max(glm::distance(ends[0], ends[1]), glm::distance(ends[2], ends[3]));
-    if (!(pixel_m > 0.00099 && pixel_m < 33000))
+    if (!(pixel_m > 0.00099) || pixel_m > 33000)
         throw InputError("pixels must be from 0.001 to 32768 m wide on the ground, and those are {:.3g}",
                          pixel_m);
     const Grid grid{std::exp2(std::round(64 * std::log2(pixel_m)) / 64)};

@@ -26,7 +26,7 @@ struct Source {
     std::atomic<std::size_t> triangles = 0;
 
     void count(std::size_t more) {
-        if ((triangles += more) > max_triangles)
+        if (triangles.fetch_add(more) + more > max_triangles)
             throw InputError(
                 "that mesh would pass the limit of 40 million triangles; raise --max-error or --resolution, "
                 "or shrink --window");

@@ -28,8 +28,9 @@ ScenePart part_of(const Prop& prop, std::size_t material, const dvec3& origin) {
         return entry->second;
     };
     for (const auto& [corners, used] : prop.model.triangles) {
-        if (used == material)
-            part.mesh.triangles.push_back({index_of(corners[0]), index_of(corners[1]), index_of(corners[2])});
+        if (used != material) continue;
+        const glm::uvec3 triangle{index_of(corners[0]), index_of(corners[1]), index_of(corners[2])};
+        part.mesh.triangles.push_back(triangle);
     }
     if (std::ranges::count(part.colours, glm::vec3(1)) == std::ssize(part.colours)) part.colours.clear();
     return part;

@@ -68,7 +68,8 @@ Raster<double> ground_under(const SiteFrame& frame, const RasterLayer& height, c
 World make_world(const Terrain& terrain, const WorldOptions& options, const Bounds& window) {
     const SiteFrame& frame = terrain.frame();
     World world{region_of(window, options.resolution_m)};
-    const auto [grid, texels] = world.region;
+    const Grid grid = world.region.grid;
+    const Window texels = world.region.window;
     if (std::min(texels.width, texels.height) < 2 || std::max(texels.width, texels.height) > max_side) {
         throw InputError(
             "a world is made from 2 to {} texels a side, and that is {} x {}; change --resolution or "
@@ -84,7 +85,7 @@ World make_world(const Terrain& terrain, const WorldOptions& options, const Boun
     world.centre = nodes.bounds(texels).centre() - dvec2(world.origin);
     world.span = nodes.bounds(texels).size() - nodes.texel_m;
     world.z = plan_raster(frame, height, world.region);
-    world.z.sample = [frame, height, grid = grid, nodes, middle_m](const Window& block) {
+    world.z.sample = [frame, height, grid, nodes, middle_m](const Window& block) {
         return ground_under(frame, height, grid, nodes, block, middle_m);
     };
     world.z = world.z.rescaled(GDT_Float32, world.origin.z, 1);
