@@ -152,6 +152,10 @@ constexpr const char* sdf = R"(<?xml version="1.0"?>
   <world name="moon">
     <gravity>{gravity}</gravity>
     <magnetic_field>0 0 0</magnetic_field>
+    <physics name="moon" type="dart">
+      <!-- With the default detector, ODE, a ball can sink several centimetres into a heightmap. -->
+      <dart><collision_detector>bullet</collision_detector></dart>
+    </physics>
     <scene>
       <ambient>0.05 0.05 0.05 1</ambient>
       <background>0 0 0 1</background>
