@@ -60,7 +60,8 @@ Delivery::Delivery(const fs::path& target, double bytes, const std::string& reci
 
 fs::path Delivery::companion(const std::string& suffix) {
     const std::string name = path().filename();
-    if (Json::parse(json_text(name)) != name || std::ranges::any_of(name, [](unsigned char c) { return c < ' '; }))
+    if (Json::parse(json_text(name)) != name ||
+        std::ranges::any_of(name, [](unsigned char c) { return c < ' '; }))
         throw InputError("these files name each other, so --out must be UTF-8 with no control characters");
     refuse_unlisted(staging_.target().string() + suffix, sidecar_of(staging_.target()));
     suffixes_.push_back(suffix);

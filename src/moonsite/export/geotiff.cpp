@@ -16,7 +16,8 @@ void finish(GDALDatasetH dataset, const fs::path& path) {
     if (dataset != nullptr) GDALClose(dataset);
     if (dataset == nullptr || CPLGetLastErrorType() >= CE_Failure)
         throw MachineError("cannot write {}: {}", path.filename().string(), CPLGetLastErrorMsg());
-    if (fs::exists(path.string() + ".aux.xml")) throw InputError("a GeoTIFF cannot record that CRS; write .npy, whose sidecar can");
+    if (fs::exists(path.string() + ".aux.xml"))
+        throw InputError("a GeoTIFF cannot record that CRS; write .npy, whose sidecar can");
 }
 
 GDALDatasetUniquePtr open_tiff(const fs::path& path) {
