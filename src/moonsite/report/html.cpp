@@ -15,6 +15,8 @@ details { border-bottom: 1px solid #ddd; padding: .3em 0 } summary { cursor: poi
 summary span { display: inline-block; width: 3.6em } summary .title { width: 21em } summary .more { width: auto; color: #555 }
 table { border-collapse: collapse; margin: .5em 0 .5em 4.6em; font-size: 13px }
 td, th { padding: .1em .8em; text-align: right } td:nth-child(-n+2), th:nth-child(-n+2) { text-align: left }
+.text { overflow-x: auto } .text table { margin: .5em 0; font-size: 14px } pre { overflow-x: auto; font-size: 12px }
+.text td, .text th { text-align: left; vertical-align: top; padding: .25em .7em; border-bottom: 1px solid #ddd }
 .pass { color: #087f3f } .fail { color: #c00; font-weight: bold } .skip { color: #777 }
 )";
 

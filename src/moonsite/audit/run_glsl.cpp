@@ -1,10 +1,10 @@
-#include "support/shader.h"
+#include "moonsite/audit/run_glsl.h"
 
 #include <fmt/format.h>
 
 #include "moonsite/render/gl.h"
 
-namespace moonsite::testing {
+namespace moonsite {
 
 std::vector<glm::vec3> run_glsl(const std::string& library, const std::string& expression,
                                 const std::vector<glm::vec3>& inputs, int arity) {
@@ -36,4 +36,4 @@ std::vector<glm::vec3> run_glsl(const std::string& library, const std::string& e
     return values;
 }
 
-}  // namespace moonsite::testing
+}  // namespace moonsite
