@@ -104,8 +104,8 @@ TEST_CASE("Poses saved by a spreadsheet read as clean ones") {
 }
 
 TEST_CASE("On a 1 km diagonal traverse the camera turns and tilts with the rover, over the finest ground") {
-    Stage stage("mare",
-                {"rover.waypoints_m=[[0,0],[-30,0],[660,690]]", "rover.tilts=true", "levels.quality=0.25"});
+    FreshStage stage(
+        "mare", {"rover.waypoints_m=[[0,0],[-30,0],[660,690]]", "rover.tilts=true", "levels.quality=0.25"});
     const RoverPath path = read_rover_csv(stage.site.file("rover_path.csv"));
     const Instant departure = stage.viewer.scene("T10").time - view_delay_s;
     const RoverStop stop = rover_at(path, 900);

@@ -1,38 +1,37 @@
-#include "moonsite/geo/sky.h"
+#include "moonsite/audit/anchors.h"
 #include "moonsite/site/times.h"
-#include "support/support.h"
+#include "support/stage.h"
 
 namespace moonsite::testing {
 
-TEST_CASE("A10: the Sun and Earth agree with SPICE to 0.01 degrees") {
+TEST_CASE("A09, A10: the Moon's orientation, the Sun and the Earth agree with SPICE") {
     const fs::path data = reference_data();
     if (data.empty()) return;
-    const std::vector<Row> rows = read_table(data / "ephemeris/sun_earth_topocentric.csv");
-    REQUIRE(rows.size() == 159);
-    const auto worst_deg = [&](const std::string& body, double late_s) {
-        double worst = 0;
-        for (const Row& row : rows) {
-            const Sky sky = sky_from_site(SiteFrame({row["lat_deg"], row["lon_east_deg"]}),
-                                          parse_utc(row.text.at("utc")) + late_s);
-            const dvec3 truth = bearing(row[body + "_az_geo_deg"], row[body + "_el_geo_deg"]);
-            worst = std::max(worst, degrees(angle_between(body == "sun" ? sky.sun : sky.earth, truth)));
-        }
-        return worst;
-    };
-    CHECK(worst_deg("sun", 0) < 0.01);
-    CHECK(worst_deg("earth", 0) < 0.01);
-    CHECK(worst_deg("sun", 100) > 0.01);
+    std::vector<OrientationValue> orientations;
+    for (const Row& row : read_table(data / "ephemeris/iau_moon_orientation.csv")) {
+        dmat3 matrix(0);
+        for (int i = 0; i < 9; ++i) matrix[i % 3][i / 3] = row[fmt::format("m{}{}", i / 3 + 1, i % 3 + 1)];
+        orientations.push_back({row["tdb_s_past_j2000"], matrix});
+    }
+    std::vector<SkyValue> skies;
+    for (const Row& row : read_table(data / "ephemeris/sun_earth_topocentric.csv")) {
+        skies.push_back({{row["lat_deg"], row["lon_east_deg"]},
+                         parse_utc(row.text.at("utc")),
+                         bearing(row["sun_az_geo_deg"], row["sun_el_geo_deg"]),
+                         bearing(row["earth_az_geo_deg"], row["earth_el_geo_deg"])});
+    }
+    CHECK(orientations.size() == 12);
+    CHECK(skies.size() == 159);
+    expect("pass", {check_orientation(orientations), check_sky(skies)});
 }
 
-TEST_CASE("A09: the Moon's orientation agrees with SPICE") {
-    const fs::path data = reference_data();
-    if (data.empty()) return;
-    for (const Row& row : read_table(data / "ephemeris/iau_moon_orientation.csv")) {
-        const dmat3 matrix = moon_orientation(row["tdb_s_past_j2000"]);
-        for (int i = 0; i < 9; ++i)
-            CHECK(matrix[i % 3][i / 3] ==
-                  Approx(row[fmt::format("m{}{}", i / 3 + 1, i % 3 + 1)]).margin(1e-9));
-    }
+TEST_CASE("A09, A10: the built-in values tell a clock that is late") {
+    std::vector<OrientationValue> orientations = orientation_values();
+    std::vector<SkyValue> skies = sky_values();
+    expect("pass", {check_orientation(orientations), check_sky(skies)});
+    for (OrientationValue& value : orientations) value.time += 1;
+    for (SkyValue& value : skies) value.time += 100;
+    expect("fail", {check_orientation(orientations), check_sky(skies)});
 }
 
 TEST_CASE("The Sun during the Apollo 11 moonwalk is where JPL Horizons has it") {

@@ -1,11 +1,10 @@
 #include "moonsite/photometry/opaque_surface.h"
 
-#include "moonsite/core/random.h"
+#include "moonsite/audit/shaders.h"
 #include "moonsite/core/raster.h"
 #include "moonsite/core/resources.h"
 #include "moonsite/geo/frame.h"
-#include "support/shader.h"
-#include "support/support.h"
+#include "support/stage.h"
 
 namespace moonsite::testing {
 namespace {
@@ -129,40 +128,11 @@ TEST_CASE("White reflects no more than it receives") {
           }) == Approx(1.2324).margin(1e-3));
 }
 
-TEST_CASE("OpaqueSurface is reciprocal, and the executed GLSL matches it") {
-    Random random(Key(5, Layer::survey));
-    const auto direction = [&] {
-        const double azimuth = random.uniform(0, 360);
-        return bearing(azimuth, random.uniform(2, 90));
-    };
-    std::vector<glm::vec3> inputs;
-    for (int i = 0; i < 30000; ++i) {
-        const dvec3 view = direction();
-        const dvec3 mirrored = glm::normalize(view * dvec3(-1, -1, 1) + 0.005 * direction());
-        inputs.insert(inputs.end(), {{random.uniform(), random.uniform(), random.uniform()},
-                                     {random.uniform(), i % 3 == 0 ? 0.045F : random.uniform(0.045, 1),
-                                      random.uniform(1, 3)},
-                                     view,
-                                     i % 2 == 0 ? direction() : mirrored});
-    }
-    const std::vector<glm::vec3> values =
-        run_glsl("const float PI = 3.14159265;\n" + std::string(resource("shaders/opaque.glsl")),
-                 "brdf(OpaqueSurface(argument(0), argument(1).x, argument(1).y, argument(1).z), vec3(0, 0, "
-                 "1), argument(2), argument(3))",
-                 inputs, 4);
-    double worst = 0;
-    double unevenness = 0;
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        const glm::vec3* in = &inputs[4 * i];
-        const OpaqueSurface surface(in[0], in[1].x, in[1].y, in[1].z);
-        const dvec3 expected = surface.brdf(up, in[2], in[3]);
-        const double error = glm::length(dvec3(values[i]) / expected - 1.0) / std::numbers::sqrt3;
-        worst = std::max(worst, std::isnan(error) ? 1 : error);
-        unevenness = std::max(unevenness, glm::length(surface.brdf(up, in[3], in[2]) / expected - 1.0));
-    }
-    fmt::print("OpaqueSurface in GLSL: {:.1e}\n", worst);
-    CHECK(worst < 1e-3);
-    CHECK(unevenness < 1e-9);
+TEST_CASE("A19: the executed GLSL matches OpaqueSurface, unless it takes a sine from a cosine") {
+    const std::string glsl(resource("shaders/opaque.glsl"));
+    expect("pass", {check_opaque_glsl(glsl)});
+    expect("fail", {check_opaque_glsl(edited(glsl, "dot(across, across)",
+                                             "(1.0 - dot(normal, halfway) * dot(normal, halfway))"))});
 }
 
 }  // namespace moonsite::testing

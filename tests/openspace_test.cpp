@@ -1,8 +1,8 @@
+#include "moonsite/audit/scripts.h"
 #include "moonsite/openspace/install.h"
 #include "moonsite/openspace/lua_data.h"
 #include "moonsite/render/standin.h"
-#include "moonsite/site/views.h"
-#include "support/support.h"
+#include "support/stage.h"
 
 namespace moonsite::testing {
 namespace {
@@ -19,81 +19,26 @@ struct Installed {
 
     void edit(const std::string& file, const std::string& from, const std::string& to) const {
         const fs::path path = user / names.asset_folder() / file;
-        std::string text = read_text(path);
-        REQUIRE(mentions(text, from));
-        write_file(path, {bytes_of(text.replace(text.find(from), from.size(), to))});
-    }
-
-    /// The larger error of the Sun and Earth directions that reach the site's shader.
-    double light_error_deg(const SceneState& scene) const {
-        const ModelState& model = scene.models.at(0);
-        const Sky sky = sky_from_site(site.frame(), scene.time);
-        return degrees(std::max(angle_between(model.lights.at(0).direction, model.to_view() * sky.sun),
-                                angle_between(model.lights.at(1).direction, model.to_view() * sky.earth)));
+        write_file(path, {bytes_of(edited(read_text(path), from, to))});
     }
 };
 
-dvec3 eye_of(const SceneState& scene) {
-    return -scene.models.at(0).origin * scene.models.at(0).to_view();
-}
-
 }  // namespace
 
-TEST_CASE_METHOD(Installed,
-                 "A17: every key selects its view, with true lights and the lamp on the camera's axes") {
-    StandIn openspace(user, "demo");
-    for (const View& view : plan_tour(site, read_rover_csv(site.file("rover_path.csv"))).views) {
-        CAPTURE(view.id);
-        openspace.press(view.key);
-        const SceneState scene = openspace.scene();
-        CHECK(scene.time == view.moment.time);
-        CHECK(light_error_deg(scene) < 0.001);
-        const ModelState& model = scene.models.at(0);
-        CHECK(model.lights.at(4).intensity ==
-              Approx(glm::length(sky_from_site(site.frame(), scene.time).sun) / astronomical_unit_m)
-                  .epsilon(2e-5));
-        CHECK(mentions(
-            openspace.inventory()["properties"]["Dashboard.Moonsite_demo_Site_Text.Text"].get<std::string>(),
-            view.id));
-        if (model.diffuse == 0) continue;
-        CHECK(angle_between(model.lights.at(2).direction, {0, 0, -1}) < 1e-5);
-        CHECK(angle_between(model.lights.at(3).direction, {0, 1, 0}) < 1e-5);
+TEST_CASE_METHOD(Installed, "A17, A18, C10: the scripts pass, and each fault in them is caught") {
+    expect("pass", check_scripts(site, user, names));
+    const std::vector<std::array<std::string, 4>> faults{
+        {"A17", "nodes.asset", "FAR = 1e9", "FAR = 1"},
+        {"A18", "site.asset", "  restore()", ""},
+        {"A18", "self_test.asset", "openspace.takeScreenshot()", "openspace.takeScreenshots()"},
+        {"C10", "rover.lua", "elapsed = now - departure", "elapsed = 1.001 * (now - departure)"},
+    };
+    for (const auto& [id, file, from, to] : faults) {
+        const Scratch faulty;
+        install(edited(make_bundle(site, names, true), file, from, to), faulty.path());
+        for (const Check& check : check_scripts(site, faulty.path(), names))
+            expect(check.id == id ? "fail" : "pass", {check});
     }
-    openspace.run("openspace.time.setDeltaTime(3600)");
-    openspace.frame(50);
-    CHECK(light_error_deg(openspace.scene()) < 0.001);
-
-    edit("nodes.asset", "FAR = 1e9", "FAR = 1");
-    CHECK(light_error_deg(StandIn(user, "demo").scene()) > 1);
-}
-
-TEST_CASE_METHOD(Installed, "C10: the rover covers 30 m in 30 s at eye height") {
-    StandIn openspace(user, "demo");
-    const dvec3 start = eye_of(openspace.scene());
-    openspace.frame(30);
-    const dvec3 end = eye_of(openspace.scene());
-    CHECK(glm::distance(dvec2(end - start), dvec2(-30, 0)) < 0.01);
-    const Atlas atlas = site.atlas();
-    double ground = 0;
-    for (int i = -115; i <= 115; ++i) ground += atlas.height_m({end.x + 0.01 * i, 0}).value_or(1e9) / 231;
-    CHECK(end.z - ground == Approx(1.524).margin(0.01));
-}
-
-TEST_CASE_METHOD(Installed, "A18: the asset unloads cleanly, loads again, and every action runs") {
-    StandIn openspace(user, "demo");
-    const Json loaded = openspace.inventory();
-    CHECK(loaded["properties"]["Scene.Moon.Renderable.Enabled"] == false);
-    for (const std::string action : loaded["actions"]) openspace.trigger(action);
-    openspace.unload_assets();
-    const Json unloaded = openspace.inventory();
-    CHECK(unloaded["nodes"] == Json{"Moon"});
-    CHECK(unloaded["actions"].empty());
-    CHECK(unloaded["scripts"].empty());
-    CHECK(unloaded["properties"]["Scene.Moon.Renderable.Enabled"] == true);
-    CHECK(unloaded["properties"]["NavigationHandler.OrbitalNavigator.LimitZoom.MinimumAllowedDistance"] ==
-          10);
-    openspace.reload_assets();
-    CHECK(openspace.inventory()["nodes"] == loaded["nodes"]);
 }
 
 TEST_CASE_METHOD(Installed, "The show profile clears the screen and lights the sky, until it is unloaded") {
@@ -134,19 +79,6 @@ TEST_CASE_METHOD(Installed, "Only our own stale models leave OpenSpace's cache, 
 TEST_CASE_METHOD(Installed, "A user folder still works after it is moved") {
     fs::rename(user, scratch / "elsewhere");
     CHECK(mentions(StandIn(scratch / "elsewhere", "demo").scene().models.at(0).geometry, "elsewhere"));
-}
-
-TEST_CASE_METHOD(Installed, "The self-test takes a screenshot of each view at its own time, and quits") {
-    StandIn openspace(user, "demo_self_test");
-    const Tour tour = plan_tour(site, read_rover_csv(site.file("rover_path.csv")));
-    std::size_t shots = 0;
-    for (int frame = 0; frame < 200 && openspace.inventory()["shut_down"] == false; ++frame) {
-        openspace.frame(1);
-        if (openspace.inventory()["screenshots"] > shots)
-            CHECK(openspace.scene().time == tour.views.at(shots++).moment.time);
-    }
-    CHECK(shots == 19);
-    CHECK(openspace.inventory()["shut_down"] == true);
 }
 
 TEST_CASE_METHOD(Installed, "The stand-in refuses what OpenSpace would get wrong") {

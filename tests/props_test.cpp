@@ -51,9 +51,9 @@ const std::string painted =
 /// Straight at a point of a prop's face from 2 m.
 Shot face_on(Stage& stage, const std::string& view, const dvec3& point, const dvec3& normal) {
     const dvec3 right = glm::normalize(glm::cross(-normal, dvec3(0, 0, 1)));
-    stage.renderer.change_view({33, 33}, Lens::with_field({33, 33}, 2));
     return stage.shoot(seen_from(stage.viewer.scene(view), point + 2.0 * normal,
-                                 {right, glm::cross(-normal, right), -normal}));
+                                 {right, glm::cross(-normal, right), -normal}),
+                       {33, 33}, Lens::with_field({33, 33}, 2));
 }
 
 }  // namespace
@@ -61,14 +61,14 @@ Shot face_on(Stage& stage, const std::string& view, const dvec3& point, const dv
 TEST_CASE("Props have their computed radiance and colours, and cast the CPU's shadows") {
     const Scratch models;
     write_sheet(models, painted);
-    Stage stage("mare",
-                {"levels.quality=0.5", "light.bounce=false", "rover.waypoints_m=[[20, 0], [0, 0]]",
+    FreshStage stage(
+        "mare", {"levels.quality=0.5", "light.bounce=false", "rover.waypoints_m=[[20, 0], [0, 0]]",
                  fmt::format("props=[{{position_m: [-10, 6]}}, {{model: target, position_m: [10, -15]}}, "
                              "{{model: '{}', position_m: [10, -20]}}]",
                              (models / "sheet.gltf").string())});
     const std::vector<Prop> props = stage.site.props();
 
-    CHECK(stage.shoot("T20").picture.prop(440, 200) == 1);
+    CHECK(stage.view("T20").picture.prop(440, 200) == 1);
     // From above and to the side, with the lander at one end of the picture and its shadow along it.
     const dmat3 body = attitude(0, -60, 0);
     const Shot lit = stage.shoot(seen_from(
@@ -87,8 +87,8 @@ TEST_CASE("Props have their computed radiance and colours, and cast the CPU's sh
                 const bool drawn = visible.picture.radiance(x, y).r < 0.3;
                 const bool cast = is_blocked(props[0], lit.point(x, y) + 0.002 * lit.normal(x, y), light);
                 if (!drawn && !cast) return std::nullopt;
-                const std::optional<Truth> truth = on_prop ? std::nullopt : stage.truth(lit, x, y);
-                return truth && !stage.sees(*truth, bearing(azimuth_deg(sun), elevation_deg(sun) - 1))
+                const std::optional<Truth> truth = on_prop ? std::nullopt : stage.oracle.truth(lit, x, y);
+                return truth && !stage.oracle.sees(*truth, bearing(azimuth_deg(sun), elevation_deg(sun) - 1))
                            ? std::nullopt
                            : std::optional(drawn == cast);
             },

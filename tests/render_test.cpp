@@ -1,260 +1,81 @@
 // The site's shader against the CPU.
-#include <mutex>
-#include <regex>
-#include <set>
-
-#include "moonsite/geo/sky.h"
-#include "moonsite/photometry/lights.h"
+#include "moonsite/audit/brightness.h"
+#include "moonsite/audit/geometry.h"
+#include "moonsite/audit/globe.h"
+#include "moonsite/audit/pictures.h"
+#include "moonsite/audit/shaders.h"
 #include "moonsite/render/sequence.h"
 #include "support/stage.h"
 
 namespace moonsite::testing {
 namespace {
 
-/// In T09, by the radiance that displays as half way between dark blue and white.
-bool is_sunlit(const Shot& shot, int x, int y) {
-    return shot.picture.radiance(x, y).r > 0.3;
-}
+struct Fault {
+    std::string what;
+    std::string file;
+    std::string from;
+    std::string to;
+    std::vector<std::function<Check(Stage&)>> caught_by;
+};
 
-bool on_shadow_edge(const Shot& shot, int x, int y) {
-    bool edge = false;
-    for_each_texel(Window{x, y, 1, 1}.grown(1),
-                   [&](int i, int j) { edge = edge || is_sunlit(shot, i, j) != is_sunlit(shot, x, y); });
-    return edge;
-}
-
-/// The lamp's light in a pixel, with the lamp that far above the eye.
-double by_lamp(const Hapke& soil, const Shot& shot, const Truth& truth, double offset_m = 0.1016) {
-    const dvec3 to_lamp = shot.eye + shot.to_site[1] * offset_m - truth.point;
-    const double irradiance =
-        lamplight(20000, 40, angle_between(to_lamp, shot.to_site[2]), glm::length(to_lamp));
-    return 1000 * truth.albedo * irradiance *
-           radiance_factor(soil, truth.normal, glm::normalize(to_lamp),
-                           glm::normalize(shot.eye - truth.point));
-}
-
-/// Runs `checks` on each kind of site at each of OpenSpace's view scales.
-void on_every_site(const std::function<void(Stage&)>& checks, const std::vector<std::string>& settings = {}) {
-    const std::string kind = GENERATE("ct18b1", "mare", "nac");
-    if (kind == "nac" && std::getenv("MOONSITE_TEST_DATA") == nullptr) return;
-    Stage stage(kind, settings);
-    for (const double scale : {1, 26, 14000}) {
-        CAPTURE(kind, scale);
-        stage.renderer.change_scale(scale);
-        checks(stage);
-    }
+std::vector<Fault> faults() {
+    const auto of_globe = [](const char* id) {
+        return [id](Stage& stage) { return named(id, check_full_moon(stage)); };
+    };
+    const auto every_view = [](Stage& stage) { return draw_every_view(stage, {32, 18}).check; };
+    // clang-format off
+    return {
+        {"heights two steps high", "atlas.glsl", "256.0 + code.y)", "256.0 + code.y + 2.0)", {check_heights}},
+        {"a lamp 5 % bright", "nodes.asset", "data.lamp_power", "1.05 * data.lamp_power", {check_lamplight}},
+        {"a lamp placed in scaled units", "nodes.asset", "data.lamp_offset_m", "data.lamp_offset_m / 26",
+         {check_lamplight, check_phase_bands}},
+        {"a Sun 5 % bright", "controls.asset", "view.sun)", "1.05 * view.sun)", {check_sunlight, of_globe("C07")}},
+        {"an Earth 5 % bright", "controls.asset", "view.earth)", "1.05 * view.earth)", {check_earthshine}},
+        {"a bounce 2 % bright", "site_fs.glsl", "tint * viewFactor", "1.02 * tint * viewFactor", {check_bounce}},
+        {"no shadow hiding", "lighting.glsl", "surge * SOIL_BS0", "0.0", {check_lamp_surge, check_glow}},
+        {"Hapke and Lambert swapped", "lighting.glsl", "== MODE_LAMBERT", "!= MODE_LAMBERT",
+         {of_globe("C07b"), of_globe("C07c")}},
+        {"sight that ends at 20 m", "site_fs.glsl", "spread, 0.0, 1e30)", "spread, 0.0, 20.0)", {check_skyline}},
+        {"shadows of a Sun 6 degrees lower", "shadow.glsl", "upward * SLANT", "upward * 8.5 * SLANT", {check_shadows}},
+        {"no eclipses", "params.glsl", "ECLIPSES = true", "ECLIPSES = false", {check_eclipse}},
+        {"a NaN in the shadows", "lighting.glsl", "return radiance;", "return sqrt(radiance - 0.01);", {every_view}},
+    };
+    // clang-format on
 }
 
 }  // namespace
 
-TEST_CASE("Lit or shadowed agrees with the CPU ray caster at every distance") {
+// The default site, a mare, is audited whole in audit_test.cpp.
+TEST_CASE("Every picture agrees with the CPU") {
     const std::string kind = GENERATE("ct18b1", "mare", "nac");
+    if (kind == "mare" && std::getenv("MOONSITE_TEST_SEED") == nullptr) return;
     if (kind == "nac" && std::getenv("MOONSITE_TEST_DATA") == nullptr) return;
-    Stage stage(kind);
-    stage.renderer.change_view({1280, 720}, Lens::with_field({1280, 720}, 80));
-    for (const auto& [elevation, least] : {std::pair{12.0, 0.995}, std::pair{1.5, 0.99}}) {
-        CAPTURE(kind, elevation);
-        SceneState scene = stage.viewer.scene("T09");
-        const dvec3 low_sun = bearing(azimuth_deg(sky_from_site(stage.frame, scene.time).sun), elevation);
-        scene.models[0].lights[0].direction = scene.models[0].to_view() * low_sun;
-        Shot shot = stage.shoot(scene);
-        shot.sun = low_sun;
-        std::map<int, ivec2> bands;  // agreeing and all, by powers of four in distance
-        std::mutex mutex;
-        const auto agreement = [&](const dvec3& sun, int spacing) {
-            return share_passing(shot.picture, spacing, [&](int x, int y) -> std::optional<bool> {
-                const auto truth = !shot.picture.is_ground(x, y) || on_shadow_edge(shot, x, y)
-                                       ? std::nullopt
-                                       : stage.truth(shot, x, y);
-                if (!truth) return std::nullopt;
-                const bool agrees = stage.sees(*truth, sun) == is_sunlit(shot, x, y);
-                const std::scoped_lock lock(mutex);
-                bands[std::ilogb(glm::distance(truth->point, shot.eye)) / 2] += ivec2(agrees ? 1 : 0, 1);
-                return agrees;
-            });
-        };
-        const double share = agreement(shot.sun, 5);
-        double worst_band = 1;
-        for (const auto& [band, counts] : bands)
-            worst_band = counts.y < 100 ? worst_band : std::min(worst_band, 1.0 * counts.x / counts.y);
-        fmt::print("{} with the Sun at {:.1f}: {:.2f} % agree; worst band {:.2f} %\n", kind,
-                   elevation_deg(shot.sun), 100 * share, 100 * worst_band);
-        CHECK(share > least);
-        CHECK(worst_band > 0.98);
-        if (elevation > 10)
-            CHECK(agreement(bearing(azimuth_deg(shot.sun), elevation_deg(shot.sun) / 2), 15) < least);
-    }
+    CAPTURE(kind);
+    FreshStage stage(kind);
+    expect("pass", check_pictures(stage));
 }
 
-TEST_CASE("C01, C02, C08: pixels lit by lamp, Sun and Earth have the CPU's brightness") {
-    on_every_site(
-        [](Stage& stage) {
-            const Shot lamplit = stage.shoot("T06");
-            const auto lamp_agrees = [&](double offset_m, int spacing) {
-                return share_passing(lamplit.picture, spacing, [&](int x, int y) -> std::optional<bool> {
-                    const auto truth =
-                        lamplit.picture.is_ground(x, y) ? stage.truth(lamplit, x, y) : std::nullopt;
-                    return truth ? std::optional(within(lamplit.green(x, y),
-                                                        by_lamp(truth->material, lamplit, *truth, offset_m),
-                                                        0.03))
-                                 : std::nullopt;
-                });
-            };
-            CHECK(lamp_agrees(0.1016, 4) >= 0.998);
-            CHECK(lamp_agrees(0.1016 / 26, 12) < 0.9);
-
-            for (const bool by_day : {true, false}) {
-                CAPTURE(by_day);
-                SceneState scene = stage.viewer.scene(by_day ? "T01" : "T17");
-                if (!by_day) {
-                    // From above the path, since a low Earth may leave the rover's own view in shadow.
-                    const dmat3 body =
-                        attitude(azimuth_deg(sky_from_site(stage.frame, scene.time).earth) + 180, -30, 0);
-                    scene = seen_from(scene, {0, 0, 6}, {body[0], -body[2], body[1]});
-                }
-                const Shot shot = stage.shoot(scene);
-                // Mode 6 shows how much of the first light is visible.
-                for (ModelState& model : scene.models) {
-                    model.specular = 0.6;
-                    model.lights[0] = {model.lights[by_day ? 0 : 1].direction, 1};
-                    model.lights[1] = {-model.lights[0].direction, 0};
-                    model.lights[4].intensity = by_day ? model.lights[4].intensity : 0.25;
-                }
-                const Shot visible = stage.shoot(scene);
-                const bool real = stage.site.config().light.true_distances;
-                const double irradiance =
-                    by_day
-                        ? std::pow(10, 0.6) * (real ? square(astronomical_unit_m / glm::length(shot.sun)) : 1)
-                        : std::pow(10, 4.32) *
-                              earthshine(0.226, angle_between(shot.sun, -shot.earth),
-                                         real ? glm::length(shot.earth) : earth_mean_distance_m);
-                CHECK(share_passing(shot.picture, 4, [&](int x, int y) -> std::optional<bool> {
-                          const auto truth =
-                              visible.picture.radiance(x, y).r > 2.6 ? stage.truth(shot, x, y) : std::nullopt;
-                          if (!truth) return std::nullopt;
-                          const dvec3 light = glm::normalize(by_day ? shot.sun : shot.earth);
-                          return shot.green(x, y) > 0 &&
-                                 within(shot.green(x, y),
-                                        irradiance * truth->albedo *
-                                            radiance_factor(truth->material, truth->normal, light,
-                                                            -shot.ray(x, y)),
-                                        0.03);
-                      }) >= 0.998);
-            }
-        },
-        {"light.bounce=false"});
-}
-
-TEST_CASE("A16, C04, C05, C11: heights, lamp phase and skyline are where the CPU has them") {
-    on_every_site([](Stage& stage) {
-        const dvec2 spot(20, 3);
-        const dvec3 above = stage.frame.cartesian(spot, stage.atlas.height_m(spot).value_or(0) + 2);
-        const Shot down =
-            stage.shoot(seen_from(stage.viewer.scene("T10"), above, {1, 0, 0, 0, -1, 0, 0, 0, -1}));
-        CHECK(share_passing(down.picture, 8, [&](int x, int y) {
-                  const dvec3 point = stage.frame.map_and_height(down.point(x, y));
-                  return std::abs(point.z - stage.atlas.height_m(point).value_or(1e9)) <
-                         stage.atlas.levels[0].step_m();
-              }) > 0.995);
-
-        // A band's colour changes exactly where the phase angle doubles, and the ground ends where the CPU's
-        // does.
-        const Shot bands = stage.shoot("T05");
-        const auto band_at = [&](int x, int y) {
-            const std::optional<Truth> truth = stage.truth(bands, x, y);
-            if (!truth) return -1;
-            const double phase = degrees(angle_between(bands.eye - truth->point,
-                                                       bands.eye + bands.to_site[1] * 0.1016 - truth->point));
-            return std::clamp(std::ilogb(phase) + 3, 0, 6);
-        };
-        const double reach_m = stage.atlas.levels.back().bounds().max.x;
-        const auto colour_at = [&](int x, int y) {
-            return bands.picture.is_ground(x, y) && glm::length(bands.point(x, y)) < 1.42 * reach_m
-                       ? bands.picture.radiance(x, y)
-                       : dvec3(0);
-        };
-        int edges = 0;
-        int misplaced = 0;
-        for (int x = 20; x < 640; x += 40) {
-            for (int y = 1; y + 2 < 360; ++y) {
-                if (colour_at(x, y) == colour_at(x, y + 1)) continue;
-                const std::set<int> near{band_at(x, y - 1), band_at(x, y), band_at(x, y + 1),
-                                         band_at(x, y + 2)};
-                ++edges;
-                misplaced += near.size() > 1 || band_at(x, y) < 0 ? 0 : 1;
-            }
+TEST_CASE("Each fault in a picture is caught") {
+    const Scratch scratch;
+    const Site site(make_site(small_site({"globe.mapped=false"}), scratch / "site"));
+    const Bundle sound = audit_bundle(site);
+    {
+        Stage stage(site, sound);
+        for (const Fault& fault : faults()) {
+            for (const auto& check : fault.caught_by) expect("pass", {check(stage)});
         }
-        CHECK(edges > 30);
-        CHECK(misplaced == 0);
-
-        SceneState lamp = stage.viewer.scene("T06");
-        const Shot with = stage.shoot(lamp);
-        lamp.models[0].specular = 0;
-        const Shot without = stage.shoot(lamp);
-        CHECK(share_passing(with.picture, 8, [&](int x, int y) -> std::optional<bool> {
-                  const auto truth = with.green(x, y) > 0 ? stage.truth(with, x, y) : std::nullopt;
-                  if (!truth) return std::nullopt;
-                  Hapke plain = truth->material;
-                  plain.bs0 = plain.bc0 = 0;
-                  return within(with.green(x, y) / without.green(x, y),
-                                by_lamp(truth->material, with, *truth) / by_lamp(plain, with, *truth), 0.02);
-              }) > 0.998);
-    });
-}
-
-TEST_CASE("C03, C06: shadows hold only bounced light, and the glow falls off as it should") {
-    on_every_site([](Stage& stage) {
-        const Shot shot = stage.shoot("T01");
-        const Shot visible = stage.shoot("T09");
-        const LightConfig& light = stage.site.config().light;
-        const double albedo = diffuse_albedo(hapke_set(light.hapke_set));
-        CHECK(share_passing(
-                  shot.picture, 3,
-                  [&](int x, int y) -> std::optional<bool> {
-                      const auto truth =
-                          shot.picture.is_ground(x, y) && visible.picture.radiance(x, y).r < 0.02335
-                              ? stage.truth(shot, x, y)
-                              : std::nullopt;
-                      if (!truth) return std::nullopt;
-                      if (!light.bounce) return shot.green(x, y) == 0;
-                      const dvec3 at = stage.frame.map_and_height(truth->point);
-                      double wall = 0;
-                      for (std::size_t i = truth->level / 2 * 2 + 2; i < stage.atlas.levels.size(); i += 2) {
-                          const double above_m =
-                              stage.atlas.height_m(stage.atlas.levels[i], at).value_or(-1e9) - at.z -
-                              0.01 * stage.atlas.levels[truth->level].texel_m;
-                          wall = std::max(wall, above_m / stage.atlas.levels[i].texel_m);
-                      }
-                      const double view_factor =
-                          std::lerp((1 - truth->normal.z) / 2, 1, square(std::sin(std::atan(wall))));
-                      const double on_ground =
-                          glm::normalize(shot.sun).z * square(astronomical_unit_m / glm::length(shot.sun));
-                      return within(
-                          shot.green(x, y),
-                          std::pow(10, 0.6) * truth->albedo * on_ground * square(albedo) * view_factor, 0.01);
-                  },
-                  50) > 0.97);
-
-        const Shot glow = stage.shoot("T08");
-        std::array<dvec3, 2> rings{};  // drawn, predicted, and count
-        for_each_texel({260, 120, 120, 120}, [&](int x, int y) {
-            const double phase = degrees(angle_between(glow.sun, -glow.ray(x, y)));
-            if (!glow.picture.is_ground(x, y) || (phase > 0.5 && (phase < 4 || phase > 6))) return;
-            rings.at(phase < 1 ? 0 : 1) += dvec3(
-                glow.green(x, y),
-                radiance_factor(stage.soil(0), glow.normal(x, y), glm::normalize(glow.sun), -glow.ray(x, y)),
-                1);
-        });
-        const dvec3 fall = 1.0 - rings[1] / rings[1].z / (rings[0] / rings[0].z);
-        if (light.hapke_set == "ct18b1") CHECK(fall.x == Approx(0.325).margin(0.125));
-        CHECK(fall.x == Approx(fall.y).margin(0.1));
-    });
+    }
+    for (const Fault& fault : faults()) {
+        INFO(fault.what);
+        Stage stage(site, edited(sound, fault.file, fault.from, fault.to));
+        for (const auto& check : fault.caught_by) expect("fail", {check(stage)});
+    }
 }
 
 TEST_CASE("The same ground keeps its brightness from one level to the next") {
     const std::string kind = GENERATE("mare", "nac");
     if (kind == "nac" && std::getenv("MOONSITE_TEST_DATA") == nullptr) return;
-    Stage stage(kind);
+    FreshStage stage(kind);
     const SceneState morning = stage.viewer.scene("T01");
     for (std::size_t index = 0; index + 1 < stage.atlas.levels.size(); ++index) {
         // As the rover sees a boundary: at a grazing angle. The size of a pixel chooses the level.
@@ -266,9 +87,9 @@ TEST_CASE("The same ground keeps its brightness from one level to the next") {
             const double focal_px = 0.75 * distance_m / (footprint_texels * texel_m);
             const ivec2 size =
                 dvec2(2, 0.7) * std::min(150 * texel_m, 0.1 * distance_m) / distance_m * focal_px * 2.0;
-            stage.renderer.change_view(size, {dvec2(focal_px), dvec2(size - 1) / 2.0});
             const Shot shot =
-                stage.shoot(seen_from(morning, target - body[1] * distance_m, {body[0], -body[2], body[1]}));
+                stage.shoot(seen_from(morning, target - body[1] * distance_m, {body[0], -body[2], body[1]}),
+                            size, Lens{dvec2(focal_px), dvec2(size - 1) / 2.0});
             double sum = 0;
             for_each_texel({0, 0, size.x, size.y}, [&](int x, int y) { sum += shot.green(x, y); });
             return sum / size.x / size.y;
@@ -279,14 +100,13 @@ TEST_CASE("The same ground keeps its brightness from one level to the next") {
 }
 
 TEST_CASE("Every view has ground, light and no NaN") {
-    Stage stage(
+    FreshStage stage(
         "mare",
         {"levels.quality=0.25",
          "views=[{title: 'My \"view\"', time: 2026-11-20T00:00, azimuth_deg: 10, elevation_deg: -20}]"});
-    stage.renderer.change_view({160, 90}, Lens::with_field({160, 90}, 80));
     REQUIRE(stage.viewer.ids().size() == 20);
     for (const std::string& id : stage.viewer.ids()) {
-        const Shot shot = stage.shoot(id);
+        const Shot shot = stage.shoot(stage.viewer.scene(id), {160, 90});
         int ground = 0;
         double light = 0;
         for_each_texel({0, 0, 160, 90}, [&](int x, int y) {
@@ -297,41 +117,26 @@ TEST_CASE("Every view has ground, light and no NaN") {
         CHECK(ground > 3000);
         CHECK(light > 10);
     }
-    const Shot own = stage.shoot("T20");
+    const Shot own = stage.shoot(stage.viewer.scene("T20"), {160, 90});
     CHECK(format_utc(own.scene.time) == "2026-11-20T00:00:00");
     CHECK(angle_between(-own.to_site[2], bearing(10, -20)) < 1e-4);
 }
 
 TEST_CASE("A01: the shader's constants are the configuration's") {
     const Scratch scratch;
-    const std::string glsl = read_text(
-        make_site(small_site({"light.hapke_set=ct18b1", "rocks.albedo_ratio=1.2345678"}), scratch / "site") /
-        "params.glsl");
-    const Hapke soil = hapke_set("ct18b1");
-    const std::map<std::string, double> expected{{"SOIL_W", soil.w},
-                                                 {"SOIL_B", soil.b},
-                                                 {"SOIL_C", soil.c},
-                                                 {"SOIL_BS0", soil.bs0},
-                                                 {"SOIL_HS", soil.hs},
-                                                 {"SOIL_BC0", soil.bc0},
-                                                 {"SOIL_HC", soil.hc},
-                                                 {"SOIL_TAN_THETA", std::tan(radians(8.1))},
-                                                 {"ROCK_ALBEDO_RATIO", 1.2345678},
-                                                 {"SUN_RADIUS", radians(959.63 / 3600)},
-                                                 {"FULL_EARTH", 0.226 * square(6371 / 384400.0)}};
-    for (const auto& [name, value] : expected) {
-        std::smatch found;
-        REQUIRE(std::regex_search(glsl, found, std::regex(" " + name + " = (.*);")));
-        CHECK(std::stod(found[1]) == Approx(value).epsilon(1e-7));
-    }
+    const Site site(
+        make_site(small_site({"light.hapke_set=ct18b1", "rocks.albedo_ratio=1.2345678"}), scratch / "site"));
+    const std::string glsl = read_text(site.file("params.glsl"));
+    expect("pass", {check_constants(site.config(), glsl)});
+    expect("fail", {check_constants(site.config(), edited(glsl, "1.2345678", "1.234568")),
+                    check_constants(site.config(), edited(glsl, "SOIL_HS", "SOIL_H"))});
 }
 
 TEST_CASE("A shader that drops a uniform is refused, as 0.21.4 would") {
-    Stage stage("mare", {"levels.quality=0.25"});
-    const std::string host = "user/data/assets/moonsite/test/host.glsl";
-    stage.scratch.write(
-        host, std::regex_replace(read_text(stage.scratch / host), std::regex(", opacity"), ", 1.0"));
-    CHECK(mentions(refusal([&] { stage.shoot("T01"); }), "opacity"));
+    const Scratch scratch;
+    const Site site(make_site(small_site(), scratch / "site"));
+    Stage stage(site, edited(audit_bundle(site), "host.glsl", ", opacity", ", 1.0"));
+    CHECK(mentions(refusal([&] { stage.view("T01"); }), "opacity"));
 }
 
 }  // namespace moonsite::testing

@@ -59,17 +59,24 @@ Check check_sunlight(Stage& stage) {
 }
 
 Check check_bounce(Stage& stage) {
-    Check check{"C03", "Shadows hold only bounced light", {}, "too little ground is in shadow in T01"};
-    const Shot& shot = stage.view("T01");
-    const Shot& visible = stage.view("T09");
-    const double irradiance = stage.gain("T01") * stage.oracle.sunlight(shot);
-    const Tally tally = tally_pixels(shot.picture, 3, [&](int x, int y) -> Verdict {
-        const auto truth = shot.is_terrain(x, y) && visible.sees_no_sun(x, y) ? stage.oracle.truth(shot, x, y)
-                                                                              : std::nullopt;
-        if (!truth) return std::nullopt;
-        return within(shot.green(x, y), irradiance * stage.oracle.bounced(*truth, shot.sun), 0.01);
-    });
-    add_share(check, "of pixels within 1 %", tally, 97, 50);
+    Check check{
+        "C03", "Shadows hold only bounced light", {}, "too little ground is in shadow in T01 and T11"};
+    const auto measure = [&](const std::string& view, const Shot& visible) {
+        const Shot& shot = stage.view(view);
+        const double irradiance = stage.gain(view) * stage.oracle.sunlight(shot);
+        const Tally tally = tally_pixels(shot.picture, 3, [&](int x, int y) -> Verdict {
+            const auto truth = shot.is_terrain(x, y) && visible.sees_no_sun(x, y)
+                                   ? stage.oracle.truth(shot, x, y)
+                                   : std::nullopt;
+            if (!truth) return std::nullopt;
+            return within(shot.green(x, y), irradiance * stage.oracle.bounced(*truth, shot.sun), 0.01);
+        });
+        add_share(check, "of " + view + "'s pixels within 1 %", tally, 97, 50);
+    };
+    measure("T01", stage.view("T09"));
+    // With the Sun behind, shadows may all hide behind what casts them.
+    if (check.measurements.empty())
+        measure("T11", stage.shoot(in_mode(stage.view("T11").scene, Mode::sun_visibility)));
     return check;
 }
 

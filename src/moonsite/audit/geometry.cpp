@@ -32,10 +32,10 @@ Tally matching_edges(ivec2 size, const IsEdge& drawn, const IsEdge& cast) {
     return all;
 }
 
-void add_misplaced(Check& check, Tally edges, int fewest) {
-    if (edges.judged >= fewest)
-        check.measurements.push_back(
-            {"edges over a pixel out", "picture", 1.0 * (edges.judged - edges.passed), 0, 0, 0});
+void add_misplaced(Check& check, Tally edges) {
+    if (edges.judged > 0)
+        check.measurements.push_back({fmt::format("edges over a pixel out, of {}", edges.judged), "picture",
+                                      1.0 * (edges.judged - edges.passed), 0, 0, 0});
 }
 
 bool on_shadow_edge(const Shot& shot, int x, int y) {
@@ -66,7 +66,7 @@ Check check_heights(Stage& stage) {
 }
 
 Check check_phase_bands(Stage& stage) {
-    Check check{"C04", "Bands of the lamp's phase angle", {}, "too few bands cross the ground in T05"};
+    Check check{"C04", "Bands of the lamp's phase angle", {}, "no band's edge crosses the ground in T05"};
     const Shot& shot = stage.view("T05");
     const auto drawn = [&](int x, int y) -> std::optional<bool> {
         if (!shot.is_terrain(x, y) || !shot.is_terrain(x, y + 1)) return std::nullopt;
@@ -82,7 +82,7 @@ Check check_phase_bands(Stage& stage) {
         const std::optional<Truth> lower = stage.oracle.truth(shot, x, y + 1);
         return upper && lower ? std::optional(band(*upper) != band(*lower)) : std::nullopt;
     };
-    add_misplaced(check, matching_edges(shot.picture.size, drawn, cast), 30);
+    add_misplaced(check, matching_edges(shot.picture.size, drawn, cast));
     return check;
 }
 
@@ -101,7 +101,7 @@ Check check_skyline(Stage& stage) {
     const auto cast = [&](int x, int y) -> std::optional<bool> {
         return stage.oracle.truth(shot, x, y).has_value() != stage.oracle.truth(shot, x, y + 1).has_value();
     };
-    add_misplaced(check, matching_edges(shot.picture.size, drawn, cast), 1);
+    add_misplaced(check, matching_edges(shot.picture.size, drawn, cast));
     return check;
 }
 

@@ -35,7 +35,8 @@ std::optional<Truth> Oracle::trace(const dvec3& eye, const dvec3& ray, double pi
     const auto footprint_m = [&](dvec2 map) {
         return 0.75 * pixel_angle * glm::distance(map, dvec2(eye)) / glm::length(dvec2(ray));
     };
-    const std::optional<double> distance = cast_ray(frame_, ground(footprint_m), eye, ray);
+    // With the usual steps, one ray in a thousand clips a rim unnoticed.
+    const std::optional<double> distance = cast_ray(frame_, ground(footprint_m, 1.0 / 16), eye, ray);
     if (!distance) return std::nullopt;
 
     const dvec2 map = frame_.map_and_height(eye + ray * *distance);
@@ -70,12 +71,12 @@ std::optional<std::size_t> Oracle::level_at(dvec2 map, double footprint_m) const
     return std::nullopt;
 }
 
-HeightField Oracle::ground(const std::function<double(dvec2)>& footprint_m) const {
-    return [this, footprint_m](dvec2 map) -> std::optional<GroundPoint> {
+HeightField Oracle::ground(const std::function<double(dvec2)>& footprint_m, double step_scale) const {
+    return [this, footprint_m, step_scale](dvec2 map) -> std::optional<GroundPoint> {
         const std::optional<std::size_t> index = level_at(map, footprint_m(map));
         if (!index) return std::nullopt;
         const Level& level = atlas_.levels[*index];
-        return GroundPoint{atlas_.height_m(level, map).value_or(-1e9), level.texel_m};
+        return GroundPoint{atlas_.height_m(level, map).value_or(-1e9), step_scale * level.texel_m};
     };
 }
 
@@ -95,7 +96,7 @@ bool Oracle::sees(const Truth& truth, const dvec3& light, double range_m) const 
     if (glm::dot(truth.normal, light) <= 0) return false;
     const dvec3 start = truth.point + dvec3(0, 0, 1e-3 * atlas_.levels[truth.level].texel_m);
     const std::optional<double> blocked_m =
-        cast_ray(frame_, ground([&](dvec2) { return truth.footprint_m; }), start, glm::normalize(light));
+        cast_ray(frame_, ground([&](dvec2) { return truth.footprint_m; }, 1), start, glm::normalize(light));
     return !blocked_m || *blocked_m > range_m;
 }
 

@@ -50,7 +50,7 @@ private:
 
     /// The finest level at a position whose next is coarser than `footprint_m`.
     std::optional<std::size_t> level_at(dvec2 map, double footprint_m) const;
-    HeightField ground(const std::function<double(dvec2)>& footprint_m) const;
+    HeightField ground(const std::function<double(dvec2)>& footprint_m, double step_scale) const;
     double soil_albedo(std::size_t level, dvec2 map) const;
 
     const Site& site_;

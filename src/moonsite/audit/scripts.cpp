@@ -53,12 +53,28 @@ Measurements lights_in_each_view(const Site& site, const Tour& tour, StandIn ope
             none("views with the wrong time or caption", wrong_views)};
 }
 
-Measurements loading_and_unloading(const fs::path& user_dir, const BundleNames& names) {
+Measurement self_test(const Tour& tour, StandIn openspace) {
+    std::size_t taken = 0;
+    std::size_t timely = 0;
+    bool quit = false;
+    for (std::size_t frame = 0; frame < 10 * tour.views.size() && !quit; ++frame) {
+        openspace.frame(1);
+        const Json state = openspace.inventory();
+        quit = state.at("shut_down");
+        if (state.at("screenshots") > taken && taken < tour.views.size())
+            timely += openspace.scene().time == tour.views[taken].moment.time ? 1 : 0;
+        taken = state.at("screenshots");
+    }
+    const auto wrong = static_cast<int>(std::max(taken, tour.views.size()) - timely);
+    return none("steps of the self-test that went wrong", wrong + (quit ? 0 : 1));
+}
+
+Measurements loading_and_unloading(const Tour& tour, const fs::path& user_dir, const BundleNames& names) {
     constexpr const char* stock_moon = "Scene.Moon.Renderable.Enabled";
     constexpr const char* least_distance =
         "NavigationHandler.OrbitalNavigator.LimitZoom.MinimumAllowedDistance";
     Measurements measurements;
-    for (const std::string& profile : {names.name, names.show_profile(), names.self_test_profile()}) {
+    for (const std::string& profile : {names.name, names.show_profile()}) {
         StandIn openspace(user_dir, profile);
         Json loaded = openspace.inventory();
         if (profile == names.name) {
@@ -80,6 +96,7 @@ Measurements loading_and_unloading(const fs::path& user_dir, const BundleNames& 
         measurements.push_back(none("things left wrong by the profile " + profile,
                                     static_cast<int>(std::ranges::count(sound, false))));
     }
+    measurements.push_back(self_test(tour, StandIn(user_dir, names.self_test_profile())));
     return measurements;
 }
 
@@ -137,7 +154,7 @@ std::vector<Check> check_scripts(const Site& site, const fs::path& user_dir, con
     return {attempted("A17", "Each key gives its view and true lights",
                       [&] { return lights_in_each_view(site, tour, StandIn(user_dir, names.name), names); }),
             attempted("A18", "Profiles load, run and unload",
-                      [&] { return loading_and_unloading(user_dir, names); }),
+                      [&] { return loading_and_unloading(tour, user_dir, names); }),
             attempted("C10", "The rover's speed and eye height",
                       [&] { return driving(site, path, StandIn(user_dir, names.name)); })};
 }
