@@ -42,13 +42,25 @@ pkg_check_modules(core REQUIRED IMPORTED_TARGET erfa fftw3f libhwy libisal libxx
 pkg_check_modules(models REQUIRED IMPORTED_TARGET assimp stb)
 pkg_check_modules(render REQUIRED IMPORTED_TARGET assimp epoxy)
 
+# With CMAKE_UNITY_BUILD, each folder is compiled, and linted, as one file; reading the headers once takes under half the
+# time. Files stay apart if Highway includes them again, or if they alone need, or do not need, a large library.
+
 function(sources_of variable)
-    list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/moonsite/\\1/*.cpp")
-    file(GLOB files CONFIGURE_DEPENDS ${ARGN})
-    set(${variable} ${files} PARENT_SCOPE)
+    foreach(folder ${ARGN})
+        file(GLOB files CONFIGURE_DEPENDS src/moonsite/${folder}/*.cpp)
+        list(APPEND all ${files})
+        foreach(file ${files})
+            file(STRINGS ${file} reincluded REGEX HWY_TARGET_INCLUDE)
+            if(NOT reincluded AND NOT file MATCHES "props/import|export/region|dem/ingest")
+                set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${folder})
+            endif()
+        endforeach()
+    endforeach()
+    set(${variable} ${all} PARENT_SCOPE)
 endfunction()
 
-file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} config/*.yaml shaders/* lua/*)
+file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} config/*.yaml shaders/* lua/*
+     src/moonsite/audit/*.md)
 add_custom_command(
     OUTPUT resources.cpp
     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${resources}"
@@ -69,10 +81,12 @@ sources_of(files dem export)
 add_library(moonsite_gdal STATIC ${files})
 target_link_libraries(moonsite_gdal PUBLIC moonsite GDAL::GDAL)
 
-sources_of(files render)
+sources_of(files render audit)
 add_library(moonsite_render STATIC ${files})
 target_include_directories(moonsite_render SYSTEM PUBLIC ${LUA_INCLUDE_DIR})
 target_link_libraries(moonsite_render PUBLIC moonsite PkgConfig::render ${LUA_LIBRARIES})
+
+set_target_properties(moonsite moonsite_gdal moonsite_render PROPERTIES UNITY_BUILD_MODE GROUP)
 
 add_library(dem MODULE src/moonsite/dem/ingest.cpp)
 target_link_libraries(dem PRIVATE moonsite_gdal)
@@ -95,11 +109,13 @@ add_command(make-assets)
 add_command(stats-check)
 add_command(render-view moonsite_render)
 add_command(export-terrain moonsite_gdal)
+add_command(make-audit moonsite_render)
 add_dependencies(gen-terrain dem)
 add_dependencies(export-terrain mesh_formats)
 install(TARGETS dem mesh_formats DESTINATION lib/moonsite)
 install(PROGRAMS scripts/export.sbatch DESTINATION share/moonsite)
 include(cmake/package.cmake)
+include(cmake/debian.cmake)
 
 add_subdirectory(bench)
 

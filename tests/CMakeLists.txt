@@ -9,7 +9,10 @@ target_compile_definitions(moonsite-tests PRIVATE MOONSITE_BIN="${CMAKE_RUNTIME_
                            MOONSITE_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(moonsite-tests PRIVATE moonsite_gdal moonsite_render moonsite_api PkgConfig::core Catch2::Catch2
                       ${MUJOCO_LIBRARY})
-add_dependencies(moonsite-tests gen-terrain make-assets stats-check render-view export-terrain)
+add_dependencies(moonsite-tests gen-terrain make-assets stats-check render-view export-terrain make-audit)
+set_target_properties(moonsite-tests PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+add_subdirectory(fuzz)
 
 include(Catch)
 catch_discover_tests(moonsite-tests PROPERTIES SKIP_REGULAR_EXPRESSION "MOONSITE_TEST_DATA is not set" TIMEOUT 600)

@@ -28,7 +28,7 @@ Terrain with_list(const Scratch& scratch, const std::string& kind, std::string_v
 const std::vector<std::string> flat{"relief.rms_at_1m_m=0", "craters.equilibrium=0",
                                     "craters.irregularity=0"};
 
-std::string failures(const std::vector<Check>& checks) {
+std::string failed_ids(const std::vector<Check>& checks) {
     std::string ids;
     for (const Check& check : checks) ids += check.failed() ? check.id : "";
     return ids;
@@ -148,7 +148,7 @@ TEST_CASE("A site keeps the user's features, passes its checks with them, and re
     REQUIRE(
         run(scratch, fmt::format("gen-terrain --config c.yaml {} --out a && rm mine.csv", small_site_options))
             .status == 0);
-    CHECK(failures(check_site(Site(scratch / "a")).checks).empty());
+    CHECK(failed_ids(check_site(Site(scratch / "a")).checks).empty());
     REQUIRE(run(scratch, "gen-terrain --config a/site.yaml --out b").status == 0);
     CHECK(contents_of(scratch / "a") == contents_of(scratch / "b"));
     CHECK(mentions(read_text(scratch / "b/rocks.csv"), "10.0000,5.0000,6.0000,3.0000,"));
@@ -181,8 +181,8 @@ TEST_CASE("Each preset has the Moon's statistics, and each fault in the generato
             std::string(catalogue_header(FeatureKind::craters)) +
             catalogue_rows(generator, FeatureKind::craters, Bounds::around({0, 0}, 300), 1);
         const auto craters = read_catalogue(scratch.write("craters.csv", csv), FeatureKind::craters);
-        return failures(check_landscape(nominal, generator)) +
-               failures(check_history(nominal, generator, craters));
+        return failed_ids(check_landscape(nominal, generator)) +
+               failed_ids(check_history(nominal, generator, craters));
     };
     for (const char* preset : {"mare", "highland", "south_pole"}) CHECK(failed(preset, {}).empty());
     CHECK(failed("mare", {"relief.rms_at_1m_m=0.1", "craters.erase=false", "albedo.halo=0.2"}) ==

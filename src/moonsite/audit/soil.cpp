@@ -7,7 +7,7 @@
 namespace moonsite {
 namespace {
 
-constexpr const char* basis = "C++ model";
+constexpr const char* on_model = "C++ model";
 
 double root_between(double low, double high, const std::function<double(double)>& f) {
     const bool positive_at_low = f(low) > 0;
@@ -33,7 +33,7 @@ double surge(const Hapke& soil) {
 }
 
 Measurement relative(std::string what, double measured, double expected, double share) {
-    return Measurement::within(std::move(what), basis, measured, expected, share * expected);
+    return Measurement::within(std::move(what), on_model, measured, expected, share * expected);
 }
 
 }  // namespace
@@ -62,10 +62,10 @@ std::vector<Check> check_soil(std::string_view set, const Hapke& soil) {
     Check amplitude{"A08", "Shadow hiding's amplitude", {}, because};
     if (set != "ct18b1") {
         albedo.measurements = {set == "lroc_highland"
-                                   ? Measurement{"I/F", basis, normal_albedo(soil), 0.25, 0.245, 0.255}
-                                   : Measurement{"I/F", basis, normal_albedo(soil), 0.095, 0.07, 0.12}};
+                                   ? Measurement{"I/F", on_model, normal_albedo(soil), 0.25, 0.245, 0.255}
+                                   : Measurement{"I/F", on_model, normal_albedo(soil), 0.095, 0.07, 0.12}};
         // LROC's sets fall short of the Moon's surge (Buratti 1996), so they are held to their own.
-        disk.measurements = {{"ratio (the Moon's is over 1.40)", basis, surge(soil), 1.335, 1.315, 1.355}};
+        disk.measurements = {{"ratio (the Moon's is over 1.40)", on_model, surge(soil), 1.335, 1.315, 1.355}};
         return {widths, albedo, disk, peak, amplitude};
     }
     const double hc =
@@ -75,11 +75,11 @@ std::vector<Check> check_soil(std::string_view set, const Hapke& soil) {
     const double half_deg =
         root_between(0.1, 20, [&](double phase) { return coherent_peak(soil, phase) - 0.04; });
     widths.measurements = {relative("h_C", hc, soil.hc, 0.005), relative("h_S", hs, soil.hs, 0.005)};
-    albedo.measurements = {{"I/F", basis, normal_albedo(soil), 0.095, 0.07, 0.12}};
+    albedo.measurements = {{"I/F", on_model, normal_albedo(soil), 0.095, 0.07, 0.12}};
     disk.measurements = {
-        Measurement::within("ratio (the Moon's is over 1.40)", basis, surge(soil), 1.421, 0.002)};
+        Measurement::within("ratio (the Moon's is over 1.40)", on_model, surge(soil), 1.421, 0.002)};
     peak.measurements = {relative("height", coherent_peak(soil, 0), 0.08, 1e-5),
-                         {"half width in degrees", basis, half_deg, 2.5, 1, 4}};
+                         {"half width in degrees", on_model, half_deg, 2.5, 1, 4}};
     amplitude.measurements = {
         relative("B_S0 (theory allows at most 1)", soil.bs0, 0.51 / (soil.w * (1 + soil.b + soil.c)), 1e-6)};
     return {widths, albedo, disk, peak, amplitude};
@@ -101,7 +101,7 @@ Check check_h_function(double w, const std::function<double(double, double)>& ap
     // The approximation's own error rises from 7.7e-5 at w = 0.12 to 1.3e-3 at 0.45.
     return {"A04",
             "The H function against the exact one",
-            {error.up_to(1e-4 * std::pow(w / 0.12, 2.15), "relative error", basis)}};
+            {error.up_to(1e-4 * std::pow(w / 0.12, 2.15), "relative error", on_model)}};
 }
 
 Check check_full_earth(double albedo, double full_earth) {

@@ -5,7 +5,6 @@
 namespace moonsite {
 namespace {
 
-constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 constexpr Bounds nowhere{dvec2(1e300), dvec2(-1e300)};
 
 /// Ignores a point that is not finite.
@@ -153,7 +152,7 @@ Raster<float> warp(Heights& heights, const Georeference& georeference, const Tar
         for (const dvec2 pixel : patch.each.empty() ? patch.corners : patch.each) include(needed, pixel);
     }
     needed = {glm::max(needed.min, -slack), glm::min(needed.max, size + slack)};
-    Raster<float> result(target.window, static_cast<float>(nan));
+    Raster<float> result(target.window, std::nanf(""));
     if (needed.min.x >= needed.max.x || needed.min.y >= needed.max.y) return result;
 
     const Grid squares{static_cast<double>(factor)};

@@ -9,7 +9,7 @@
 namespace moonsite {
 namespace {
 
-constexpr int side = Terrain::good_side;
+constexpr int piece_side = Terrain::good_side;
 
 /// Closes a new dataset, which is when GDAL learns of most failures.
 void finish(GDALDatasetH dataset, const fs::path& path) {
@@ -59,10 +59,10 @@ void create_empty(const RasterPlan& plan, const Stamp& stamp, const fs::path& pa
 std::size_t fill_tiff(const RasterPlan& plan, const fs::path& path, Progress& progress) {
     const GDALDatasetUniquePtr tiff = open_tiff(path);
     const ivec2 blocks = Tiling{plan.window}.size();
-    const std::int64_t row_bytes = std::int64_t{side} * plan.pixel_bytes();
+    const std::int64_t row_bytes = std::int64_t{piece_side} * plan.pixel_bytes();
     const std::int64_t first = tiff ? block_fact(*tiff, "OFFSET", {0, 0}) : 0;
     const auto offset = [&](ivec2 block) {
-        return first + (std::int64_t{block.y} * blocks.x + block.x) * side * row_bytes;
+        return first + (std::int64_t{block.y} * blocks.x + block.x) * piece_side * row_bytes;
     };
     if (first == 0 || block_fact(*tiff, "OFFSET", blocks - 1) != offset(blocks - 1))
         throw MachineError("cannot write {}: GDAL did not lay out its blocks in order",
@@ -113,7 +113,8 @@ std::optional<Stamp> read_stamp(const fs::path& path) {
 }
 
 double geotiff_bytes(const RasterPlan& plan, TiffKind kind) {
-    const double tiled = static_cast<double>(Tiling{plan.window}.count()) * side * side * plan.pixel_bytes();
+    const double tiled =
+        static_cast<double>(Tiling{plan.window}.count()) * piece_side * piece_side * plan.pixel_bytes();
     return kind == TiffKind::tiled ? tiled : 2.7 * tiled;  // itself, the copy, and its overviews twice
 }
 
