@@ -18,11 +18,18 @@ bool is_anchor(const Check& check) {
     return check.id.starts_with('R') || check.id == "A09" || check.id == "A10";
 }
 
-std::string limit_text(const Measurement& m) {
-    if (m.low == m.high) return fmt::format("{:.6g}", m.low);
-    if (m.expected == m.low && m.low == 0) return fmt::format("≤ {:.3g}", m.high);
-    if (m.expected == m.high) return fmt::format("≥ {:.4g}", m.low);
-    return fmt::format("{:.7g} to {:.7g}", m.low, m.high);
+/// The measured value and its limit, as two cells, with enough digits to tell the ends of the range apart.
+std::string figures(const Measurement& m) {
+    const double narrowness = m.high > m.low ? std::abs(m.high) / (m.high - m.low) : 1;
+    const int digits = 3 + round_int(std::log10(std::max(narrowness, 1.0)));
+    const auto shown = [&](double value) {
+        return fmt::format("{:.{}g}", value, std::abs(value) < 1e3 ? digits : 6);
+    };
+    std::string limit = shown(m.low) + " to " + shown(m.high);
+    if (m.low == 0 && m.expected == 0) limit = "≤ " + shown(m.high);
+    if (m.expected == m.high) limit = "≥ " + shown(m.low);
+    if (m.low == m.high) limit = shown(m.low);
+    return shown(m.measured) + " | " + limit;
 }
 
 std::string check_rows(const std::vector<Check>& checks, bool anchors) {
@@ -35,9 +42,7 @@ std::string check_rows(const std::vector<Check>& checks, bool anchors) {
             rows += escape_markdown(check.skipped_because) + " | | |\n";
             continue;
         }
-        const Measurement& m = check.worst();
-        rows += fmt::format("{} | {:.{}g} | {} |\n", escape_markdown(m.what), m.measured, m.low == 0 ? 3 : 7,
-                            limit_text(m));
+        rows += fmt::format("{} | {} |\n", escape_markdown(check.worst().what), figures(check.worst()));
     }
     return rows;
 }
@@ -122,13 +127,13 @@ std::string audit_html(const Audit& audit) {
     const std::string& set = audit.config.light.hapke_set;
     std::string views;
     for (const auto& [caption, image] : audit.pictures) views += figure_html(image, caption);
-    return page_html(markdown.substr(title, body - title),
-                     markdown_html(markdown.substr(body)) + "<h2>Every measurement</h2>\n" +
-                         checks_html(audit.checks) +
-                         "<h2>Plots</h2>\n<p>Those of the ground are in <a "
-                         "href=\"statistics.html\">statistics.html</a>.</p>\n" +
-                         gallery_html(plot_svg(disk_plot(set)) + plot_svg(opposition_plot(set))) +
-                         "<h2>Views</h2>\n" + gallery_html(views) + "<h2>Shaders</h2>\n" + shader_listings());
+    return page_html(
+        markdown.substr(title, body - title),
+        markdown_html(markdown.substr(body)) + "<h2>Every measurement</h2>\n" + checks_html(audit.checks) +
+            "<h2>Plots</h2>\n<p>Those of the ground are in <a "
+            "href=\"statistics.html\">statistics.html</a>.</p>\n" +
+            gallery_html(plot_svg(disk_plot(set)) + plot_svg(opposition_plot(set))) + "<h2>Views</h2>\n" +
+            gallery_html(views, 340) + "<h2>Shaders</h2>\n" + shader_listings());
 }
 
 }  // namespace moonsite

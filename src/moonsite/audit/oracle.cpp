@@ -40,7 +40,8 @@ std::optional<Truth> Oracle::trace(const dvec3& eye, const dvec3& ray, double pi
     if (!distance) return std::nullopt;
 
     const dvec2 map = frame_.map_and_height(eye + ray * *distance);
-    const std::size_t index = level_at(map, footprint_m(map)).value_or(atlas_.levels.size() - 1);
+    const std::optional<LevelPoint> found = level_at(map, footprint_m(map));
+    const std::size_t index = found ? found->level : atlas_.levels.size() - 1;
     const Level& level = atlas_.levels[index];
     const auto beside = [&](dvec2 texels) {
         const dvec2 at = map + texels * level.texel_m;
@@ -61,22 +62,21 @@ std::optional<Truth> Oracle::trace(const dvec3& eye, const dvec3& ray, double pi
     return Truth{beside({0, 0}), normal, -ray, index, albedo, material, footprint_m(map)};
 }
 
-std::optional<std::size_t> Oracle::level_at(dvec2 map, double footprint_m) const {
+std::optional<Oracle::LevelPoint> Oracle::level_at(dvec2 map, double footprint_m) const {
     for (std::size_t i = 0; i < atlas_.levels.size(); ++i) {
         const bool too_fine = i + 1 < atlas_.levels.size() && atlas_.levels[i + 1].texel_m < footprint_m;
-        const Level& level = atlas_.levels[i];
-        if (!too_fine && level.bounds().grown(-level.texel_m / 2).contains(map) && level.contains(map))
-            return i;
+        if (too_fine || !atlas_.levels[i].bounds().contains(map)) continue;
+        if (const std::optional<double> height_m = atlas_.height_m(atlas_.levels[i], map))
+            return LevelPoint{i, *height_m};
     }
     return std::nullopt;
 }
 
 HeightField Oracle::ground(const std::function<double(dvec2)>& footprint_m, double step_scale) const {
     return [this, footprint_m, step_scale](dvec2 map) -> std::optional<GroundPoint> {
-        const std::optional<std::size_t> index = level_at(map, footprint_m(map));
-        if (!index) return std::nullopt;
-        const Level& level = atlas_.levels[*index];
-        return GroundPoint{atlas_.height_m(level, map).value_or(-1e9), step_scale * level.texel_m};
+        const std::optional<LevelPoint> found = level_at(map, footprint_m(map));
+        if (!found) return std::nullopt;
+        return GroundPoint{found->height_m, step_scale * atlas_.levels[found->level].texel_m};
     };
 }
 

@@ -46,10 +46,15 @@ public:
     dvec3 to_lamp(const Shot& shot, const Truth& truth) const;
 
 private:
+    struct LevelPoint {
+        std::size_t level;
+        double height_m;
+    };
+
     std::optional<Truth> trace(const dvec3& eye, const dvec3& ray, double pixel_angle) const;
 
     /// The finest level at a position whose next is coarser than `footprint_m`.
-    std::optional<std::size_t> level_at(dvec2 map, double footprint_m) const;
+    std::optional<LevelPoint> level_at(dvec2 map, double footprint_m) const;
     HeightField ground(const std::function<double(dvec2)>& footprint_m, double step_scale) const;
     double soil_albedo(std::size_t level, dvec2 map) const;
 

@@ -10,7 +10,7 @@ namespace {
 constexpr std::string_view style = R"(
 body { font: 15px/1.45 system-ui, sans-serif; color: #222; background: #fff; max-width: 1180px; margin: 2em auto; padding: 0 1em }
 h3 { margin: 0 0 .3em } figure { margin: 0 } figcaption { font-size: 13px } img, svg { width: 100%; display: block }
-.gallery { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(380px, 100%), 1fr)); gap: 1.5em 2em; margin: 1em 0 }
+.gallery { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(var(--least), 100%), 1fr)); gap: 1.5em 2em; margin: 1em 0 }
 details { border-bottom: 1px solid #ddd; padding: .3em 0 } summary { cursor: pointer }
 summary span { display: inline-block; width: 3.6em } summary .title { width: 21em } summary .more { width: auto; color: #555 }
 table { border-collapse: collapse; margin: .5em 0 .5em 4.6em; font-size: 13px }
@@ -70,8 +70,9 @@ std::string figure_html(const Image& image, std::string_view caption) {
         escape_html(caption), base64(Png(image).bytes()));
 }
 
-std::string gallery_html(std::string_view figures) {
-    return fmt::format("<div class=\"gallery\">\n{}</div>\n", figures);
+std::string gallery_html(std::string_view figures, int least_width_px) {
+    return fmt::format("<div class=\"gallery\" style=\"--least: {}px\">\n{}</div>\n", least_width_px,
+                       figures);
 }
 
 std::string page_html(std::string_view title, std::string_view body) {

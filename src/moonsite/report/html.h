@@ -15,8 +15,8 @@ std::string checks_html(const std::vector<Check>& checks);
 
 std::string figure_html(const Image& image, std::string_view caption);
 
-/// Figures side by side, as many as fit.
-std::string gallery_html(std::string_view figures);
+/// Figures side by side, as many as fit at that width.
+std::string gallery_html(std::string_view figures, int least_width_px = 380);
 
 std::string page_html(std::string_view title, std::string_view body);
 
