@@ -121,6 +121,7 @@ const int AT_CELL = 1;
 const int COARSER = 2;
 const int FINER = 3;
 const int STOPPED = 4;
+const int DRIFTED = 5;
 
 // A ray's progress along its track.
 struct Cursor {
@@ -206,6 +207,8 @@ bool march(Ray ray, int index, Sight goal, out Hit hit) {
         while (state == GOING) {
             Tile tile;
             state = skipClearAir(level, track, finerUntil, index < LAST, cursor, tile);
+            // A track is straight on the map and a climbing ray is not: they part by s^2 x climb / radius.
+            if (state == AT_CELL && goal.diskRadius == 0.0 && cursor.s * cursor.s > 0.02 * MOON_RADIUS_M * level.texel) state = DRIFTED;
             if (state != AT_CELL) break;
 
             vec4 corners;
@@ -239,7 +242,7 @@ bool march(Ray ray, int index, Sight goal, out Hit hit) {
             t = entry > 0.0 ? t + entry : -1.0;
         } else {
             t += cursor.s;
-            index += state == FINER ? -1 : 1;
+            index += state == FINER ? -1 : state == DRIFTED ? 0 : 1;
         }
     }
     return state == STOPPED;

@@ -198,7 +198,8 @@ TEST_CASE_METHOD(WithSite,
 }
 
 TEST_CASE("Rendered depth is that of the exported mesh at 10 m, 1 km and 5 km") {
-    Stage stage("mare", {"levels.quality=0.5", "levels.reach_m=20000"});
+    FreshStage stage("mare", {"levels.quality=0.5", "levels.reach_m=20000"});
+    const Scratch scratch;
     constexpr int side = 40;
     for (const double range_m : {10, 1000, 5000}) {
         // From above the origin, 30 degrees down, at ground where one level alone is drawn.
@@ -223,18 +224,17 @@ TEST_CASE("Rendered depth is that of the exported mesh at 10 m, 1 km and 5 km") 
         scene.models.resize(1);
         scene.models[0].axes = {to_view[0], to_view[1], to_view[2]};
         scene.models[0].origin = to_view * -eye;
-        stage.renderer.change_view({side, side},
-                                   Lens::with_field({side, side}, degrees(8 * texel_m / range_m)));
-        const Shot shot = stage.shoot(scene);
+        const Shot shot =
+            stage.shoot(scene, {side, side}, Lens::with_field({side, side}, degrees(8 * texel_m / range_m)));
 
         const Bounds area =
             finest()->grid().bounds(finest()->grid().covering(Bounds::around(target, 20 * texel_m)));
-        REQUIRE(run(stage.scratch,
-                    fmt::format("export-terrain site {} --resolution {} --max-error {} --out a.glb",
-                                window_option({area.min.x, area.min.y, area.max.x, area.max.y}), texel_m,
-                                texel_m / 100))
+        REQUIRE(run(scratch, fmt::format("export-terrain '{}' {} --resolution {} --max-error {} --out a.glb",
+                                         stage.site.folder().string(),
+                                         window_option({area.min.x, area.min.y, area.max.x, area.max.y}),
+                                         texel_m, texel_m / 100))
                     .status == 0);
-        const std::vector<Triangle> mesh = read_meshes(stage.scratch / "a.glb", stage.frame).at(0);
+        const std::vector<Triangle> mesh = read_meshes(scratch / "a.glb", stage.frame).at(0);
         const auto gap_m = [&](const dvec3& shift) {
             std::vector<double> gaps;
             for_each_texel({0, 0, side / 2, side / 2}, [&](int i, int j) {

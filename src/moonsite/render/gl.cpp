@@ -8,6 +8,24 @@
 #include "moonsite/core/text.h"
 
 namespace moonsite {
+namespace {
+
+void delete_bound_framebuffer() {
+    GLint name = 0;
+    glGetIntegerv(GL_FRAMEBUFFER_BINDING, &name);
+    if (name == 0) return;
+    const GLuint framebuffer = name;
+    for (const GLenum attachment :
+         {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_COLOR_ATTACHMENT2, GL_DEPTH_ATTACHMENT}) {
+        glGetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, attachment,
+                                              GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME, &name);
+        const GLuint buffer = name;
+        glDeleteRenderbuffers(1, &buffer);
+    }
+    glDeleteFramebuffers(1, &framebuffer);
+}
+
+}  // namespace
 
 GlContext::GlContext() {
     const auto require = [](bool succeeded, const char* step) {
@@ -63,6 +81,7 @@ GLuint link_program(const std::string& vertex, const std::string& fragment, cons
 }
 
 void bind_new_framebuffer(ivec2 size, int targets) {
+    delete_bound_framebuffer();
     GLuint framebuffer = 0;
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
@@ -94,6 +113,21 @@ Buffer<float> read_target(ivec2 size, int target) {
 void require_no_gl_error(const char* doing) {
     if (const GLenum error = glGetError(); error != GL_NO_ERROR)
         throw MachineError("OpenGL error {:#x} while {}", error, doing);
+}
+
+void delete_bound_framebuffer() {
+    GLint name = 0;
+    glGetIntegerv(GL_FRAMEBUFFER_BINDING, &name);
+    if (name == 0) return;
+    const GLuint framebuffer = name;
+    for (const GLenum attachment :
+         {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_COLOR_ATTACHMENT2, GL_DEPTH_ATTACHMENT}) {
+        glGetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, attachment,
+                                              GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME, &name);
+        const GLuint buffer = name;
+        glDeleteRenderbuffers(1, &buffer);
+    }
+    glDeleteFramebuffers(1, &framebuffer);
 }
 
 }  // namespace moonsite

@@ -27,7 +27,8 @@ private:
 /// Throws InputError with the compiler's log. `name` is for that message.
 GLuint link_program(const std::string& vertex, const std::string& fragment, const std::string& name);
 
-/// Makes and binds a framebuffer of RGBA32F colour targets and a 32-bit depth buffer, and sets the viewport.
+/// Replaces the bound framebuffer with one of up to three RGBA32F colour targets and a 32-bit depth buffer,
+/// and sets the viewport.
 void bind_new_framebuffer(ivec2 size, int targets);
 
 /// RGBA, bottom row first.

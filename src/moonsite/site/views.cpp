@@ -100,10 +100,13 @@ Tour plan_tour(const Site& site, const RoverPath& path) {
     add("How much of the Sun is visible", morning, down_sun, daylight, Mode::sun_visibility);
     add("Noon", noon, ahead, daylight);
     add("Evening, facing the Sun", evening, up_sun, daylight);
-    add("The full Moon", morning, full, daylight);
-    add("The full Moon as a Lambert sphere", morning, full, daylight, Mode::lambert);
-    add("The quarter Moon", morning, orbit_pose(side),
-        config.globe.mapped ? Lighting{0.18, 1, 1, 0} : daylight);
+    // A mapped globe is mostly highland, which burns out when full, and half of it is mare at the quarter.
+    const auto from_orbit = [&](double exposure) {
+        return config.globe.mapped ? Lighting{exposure, 1, 1, 0} : daylight;
+    };
+    add("The full Moon", morning, full, from_orbit(0.05));
+    add("The full Moon as a Lambert sphere", morning, full, from_orbit(0.05), Mode::lambert);
+    add("The quarter Moon", morning, orbit_pose(side), from_orbit(0.18));
     add("The levels in use", morning, down_sun, daylight, Mode::levels);
     add("Rocks, tinted red", morning, down_sun, daylight, Mode::rocks);
     add("Earthshine alone", night, ahead, earthlit);
