@@ -102,7 +102,7 @@ TEST_CASE("Without OpenGL, or anywhere to write, a command exits 3 with one line
     const std::string no_gl = "__EGL_VENDOR_LIBRARY_FILENAMES=none.json ";
     for (const std::string& command :
          {no_gl + "render-view site", no_gl + "make-audit site", std::string("gen-terrain --out /proc/site"),
-          std::string("make-assets site --user-dir /proc/user"),
+          std::string("make-assets site --user-dir site/site.yaml/user"),
           std::string("render-view site --size 16x9 --out /proc/a.png")}) {
         const Outcome outcome = run(scratch, command);
         CAPTURE(command, outcome.err);

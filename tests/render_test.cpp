@@ -36,7 +36,7 @@ std::vector<Fault> faults() {
         {"Hapke and Lambert swapped", "lighting.glsl", "== MODE_LAMBERT", "!= MODE_LAMBERT",
          {of_globe("C07b"), of_globe("C07c")}},
         {"sight that ends at 20 m", "site_fs.glsl", "spread, 0.0, 1e30)", "spread, 0.0, 20.0)", {check_skyline}},
-        {"shadows of a Sun 6 degrees lower", "shadow.glsl", "upward * SLANT", "upward * 8.5 * SLANT", {check_shadows}},
+        {"shadows of a Sun 6 degrees lower", "shadow.glsl", "- SLANT * perRadius", "- 8.5 * SLANT * perRadius", {check_shadows}},
         {"no eclipses", "params.glsl", "ECLIPSES = true", "ECLIPSES = false", {check_eclipse}},
         {"a NaN in the shadows", "lighting.glsl", "return radiance;", "return sqrt(radiance - 0.01);", {every_view}},
     };

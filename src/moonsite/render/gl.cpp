@@ -115,19 +115,4 @@ void require_no_gl_error(const char* doing) {
         throw MachineError("OpenGL error {:#x} while {}", error, doing);
 }
 
-void delete_bound_framebuffer() {
-    GLint name = 0;
-    glGetIntegerv(GL_FRAMEBUFFER_BINDING, &name);
-    if (name == 0) return;
-    const GLuint framebuffer = name;
-    for (const GLenum attachment :
-         {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_COLOR_ATTACHMENT2, GL_DEPTH_ATTACHMENT}) {
-        glGetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, attachment,
-                                              GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME, &name);
-        const GLuint buffer = name;
-        glDeleteRenderbuffers(1, &buffer);
-    }
-    glDeleteFramebuffers(1, &framebuffer);
-}
-
 }  // namespace moonsite

@@ -30,8 +30,9 @@ Glb::Glb(const Mesh& mesh, const std::vector<Pieces>& pngs) {
         primitive["attributes"]["TANGENT"] = gltf.add_attribute(bytes_of(tangents_), 4);
     }
     for (std::size_t i = 0; i < pngs.size(); ++i) {
-        (i == 0 ? material["pbrMetallicRoughness"]["baseColorTexture"]
-                : material["normalTexture"]) = {{"index", gltf.add_texture(pngs[i])}};
+        Json& slot =
+            i == 0 ? material["pbrMetallicRoughness"]["baseColorTexture"] : material["normalTexture"];
+        slot["index"] = gltf.add_texture(pngs[i]);
     }
     gltf.json["materials"] = Json::array({material});
     gltf.json["meshes"] = {{{"primitives", Json::array({primitive})}}};

@@ -35,7 +35,8 @@ SlopeSurvey::SlopeSurvey(const Config& config, double baseline_m, int windows) :
     const Terrain craters(cratered);
     constexpr int lag = 4;
     const Grid grid{baseline_m / lag};
-    relief_rms_m_ = Relief(config).rms_difference_m(baseline_m, craters.octave_of(grid));
+    const Relief relief(config);
+    relief_rms_m_ = relief.rms_difference_m(baseline_m, relief.finest_octave());
 
     constexpr int side = 96;
     constexpr int stride = 3;
