@@ -12,7 +12,7 @@
 namespace moonsite::testing {
 namespace {
 
-const fs::path source = MOONSITE_SOURCE;
+const fs::path checkout = MOONSITE_SOURCE;
 
 /// The lines of an audit, less what rounding can change: a check's figures, and the worked pixel.
 std::vector<std::string> lasting_lines(const std::string& audit) {
@@ -58,13 +58,13 @@ TEST_CASE("The default site passes its audit, and AUDIT.md is that audit") {
 
     INFO("To renew it: gen-terrain && make-audit && cp output/audit/AUDIT.md .");
     const std::vector<std::string> fresh = lasting_lines(audit);
-    const std::vector<std::string> kept = lasting_lines(read_text(source / "AUDIT.md"));
+    const std::vector<std::string> kept = lasting_lines(read_text(checkout / "AUDIT.md"));
     const auto [is, was] = std::ranges::mismatch(fresh, kept);
     CHECK((is == fresh.end() ? "(the end)" : *is) == (was == kept.end() ? "(the end)" : *was));
 }
 
 TEST_CASE("AUDIT.md goes out of date with a parameter or a verdict, and not with a figure") {
-    const std::string audit = read_text(source / "AUDIT.md");
+    const std::string audit = read_text(checkout / "AUDIT.md");
     const auto is_current = [&](const std::string& from, const std::string& to) {
         return lasting_lines(edited(audit, from, to)) == lasting_lines(audit);
     };
@@ -85,8 +85,8 @@ TEST_CASE("Each function that the audit names is in the file that it names") {
         }
         return count;
     };
-    CHECK(count_found(std::regex(R"(\[`(\w+)`\]\(([^)]+)\))"), source) >= 15);
-    CHECK(count_found(std::regex("`(\\w+)` in `([^`]+)`"), source / "src/moonsite") >= 15);
+    CHECK(count_found(std::regex(R"(\[`(\w+)`\]\(([^)]+)\))"), checkout) >= 15);
+    CHECK(count_found(std::regex("`(\\w+)` in `([^`]+)`"), checkout / "src/moonsite") >= 15);
 }
 
 TEST_CASE("Only a default has the default's source") {

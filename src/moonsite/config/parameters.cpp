@@ -3,35 +3,27 @@
 #include "moonsite/core/resources.h"
 
 namespace moonsite {
+namespace {
 
-std::vector<std::string> preset_names() {
-    std::vector<std::string> names;
-    for (const Resource& file : resources()) {
-        if (file.path.starts_with("config/")) names.push_back(std::filesystem::path(file.path).stem());
-    }
-    return names;
-}
-
-std::vector<Parameter> parameters(Config& config) {
+std::vector<Parameter> general_parameters(Config& config) {
     using enum Source;
-    auto& [preset, seed, finest_texel, site, dems, stored_texels, relief, slope, craters, rocks, albedo,
-           features, levels, rover, light, globe, props, views] = config;
+    auto& site = config.site;
     // clang-format off
     return {
-        {"preset", ChoiceField{&preset, preset_names()}, "mare", assumed,
+        {"preset", ChoiceField{&config.preset, preset_names()}, "mare", assumed,
          "The preset that the other settings start from."},
-        {"seed", &seed, "1", assumed,
+        {"seed", &config.seed, "1", assumed,
          "Chooses the statistical ground."},
-        {"finest_texel_m", number(finest_texel, 1.0 / 256, 16), "0.015625", assumed,
+        {"finest_texel_m", number(config.finest_texel_m, 1.0 / 256, 16), "0.015625", assumed,
          "Texel of the finest octave, a power of two. Changing it changes the finest relief."},
-        {"dems", &dems, "[]", assumed,
+        {"dems", &config.dems, "[]", assumed,
          "Real elevation models: file names, or maps of `file` and the DEM options."},
-        {"dem_stored_texels", number(stored_texels, 256, 8192), "2048", assumed,
+        {"dem_stored_texels", number(config.dem_stored_texels, 256, 8192), "2048", assumed,
          "Each octave of a DEM is stored out to this many of its texels from the site."},
 
-        {"props", records(props), "[]", assumed,
+        {"props", records(config.props), "[]", assumed,
          "Hardware on the ground: maps of the prop settings."},
-        {"views", records(views), "[]", assumed,
+        {"views", records(config.views), "[]", assumed,
          "Views of your own, after the built-in ones: maps of the view settings."},
 
         {"site.latitude_deg", number(site.latitude_deg, -90, 90), "0.67409", quoted,
@@ -41,7 +33,20 @@ std::vector<Parameter> parameters(Config& config) {
 
         {"site.dem_position", &site.dem_position, "[]", assumed,
          "In place of those: `[x, y]` in the finest DEM's own map coordinates."},
+    };
+    // clang-format on
+}
 
+std::vector<Parameter> ground_parameters(Config& config) {
+    using enum Source;
+    auto& relief = config.relief;
+    auto& slope = config.slope;
+    auto& craters = config.craters;
+    auto& rocks = config.rocks;
+    auto& albedo = config.albedo;
+    auto& features = config.features;
+    // clang-format off
+    return {
         {"relief.rms_at_1m_m", number(relief.rms_at_1m_m, 0, 0.5), "0.0465", derived,
          "RMS height difference over 1 m of the power law, before craters and rocks."},
         {"relief.hurst", number(relief.hurst, 0.3, 0.98), "0.9", quoted,
@@ -156,7 +161,18 @@ std::vector<Parameter> parameters(Config& config) {
          "Centres of landing pads, as `[east, north]` points. A pad is cleared of random rocks and craters."},
         {"features.pad_radius_m", number(features.pad_radius_m, 0.1, 1000), "10", assumed,
          "Craters over four times as wide as this are the lie of the land, and stay."},
+    };
+    // clang-format on
+}
 
+std::vector<Parameter> scene_parameters(Config& config) {
+    using enum Source;
+    auto& levels = config.levels;
+    auto& rover = config.rover;
+    auto& light = config.light;
+    auto& globe = config.globe;
+    // clang-format off
+    return {
         {"levels.reach_m", number(levels.reach_m, 100, 300e3), "150000", derived,
          "The 2:1 levels continue until they reach this far from the rover's path."},
         {"levels.quality", number(levels.quality, 0.25, 4), "1", assumed,
@@ -210,6 +226,23 @@ std::vector<Parameter> parameters(Config& config) {
          "Its mesh is an icosahedron with each edge cut into this many, and its map has eight times as many rows."},
     };
     // clang-format on
+}
+
+}  // namespace
+
+std::vector<std::string> preset_names() {
+    std::vector<std::string> names;
+    for (const Resource& file : resources()) {
+        if (file.path.starts_with("config/")) names.push_back(std::filesystem::path(file.path).stem());
+    }
+    return names;
+}
+
+std::vector<Parameter> parameters(Config& config) {
+    std::vector<Parameter> all;
+    for (const auto section : {general_parameters, ground_parameters, scene_parameters})
+        std::ranges::move(section(config), std::back_inserter(all));
+    return all;
 }
 
 std::vector<Parameter> parameters(PropConfig& prop) {

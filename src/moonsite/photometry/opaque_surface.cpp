@@ -6,7 +6,7 @@ namespace moonsite {
 namespace {
 
 void require_within(const char* name, double value, double low, double high) {
-    if (!(value >= low && value <= high))
+    if (std::isnan(value) || value < low || value > high)
         throw InputError("{} must be from {} to {}, not {}", name, low, high, value);
 }
 

@@ -44,7 +44,7 @@ PropModel dressed(PropModel model, const PropConfig& prop) {
     }
     const Box box = box_round(model);
     const double size_m = prop.scale * std::max({box.size().x, box.size().y, box.size().z});
-    if (!(size_m >= 1e-3 && size_m <= 200)) {
+    if (std::isnan(size_m) || size_m < 1e-3 || size_m > 200) {
         throw InputError(
             "it would be {} across, and must be from 1 mm to 200 m; set its scale, such as 0.001 for "
             "millimetres",
@@ -96,10 +96,10 @@ Stance settle(const PropModel& model, const PropConfig& prop, const SiteFrame& f
     }
     for (const int axis : {0, 1}) moments[axis][axis] += moments[2][2] * (square(0.03 * tall_m) + 1e-8);
     const dvec3 plane = glm::inverse(moments) * sums;
-    const dvec3 up = glm::normalize(dvec3(-plane.x, -plane.y, 1));
-    const dvec3 right = glm::normalize(glm::cross(turned[1], up));
+    const dvec3 normal = glm::normalize(dvec3(-plane.x, -plane.y, 1));
+    const dvec3 right = glm::normalize(glm::cross(turned[1], normal));
     Stance stance{frame.cartesian(position, ground(position).value_or(GroundPoint{}).height_m),
-                  {right, glm::cross(up, right), up}};
+                  {right, glm::cross(normal, right), normal}};
 
     double lowest = std::numeric_limits<double>::infinity();
     for (const dvec3& foot : feet) {

@@ -66,6 +66,7 @@ Atlas Site::atlas() const {
 
 std::vector<Prop> Site::props() const {
     std::vector<Prop> result;
+    result.reserve(config_.props.size());
     for (const PropConfig& prop : config_.props)
         result.push_back({prop.name, dressed(read_stored_model(file(prop.model.filename())), prop),
                           manifest_.props[result.size()].stance});

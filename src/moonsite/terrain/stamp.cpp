@@ -1,5 +1,7 @@
 #include "moonsite/terrain/stamp.h"
 
+#include <ranges>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "moonsite/terrain/stamp.cpp"
 #include <hwy/foreach_target.h>
@@ -71,9 +73,9 @@ HWY_INLINE V uneven_radius(D d, const Outline& outline, V dx, V dy, V radius) {
     const V sine = dy * inverse;
     V real = hn::Zero(d);
     V imaginary = hn::Zero(d);
-    for (auto harmonic = outline.harmonics.rbegin(); harmonic != outline.harmonics.rend(); ++harmonic) {
-        const V a = real + all(d, harmonic->x);
-        const V b = imaginary + all(d, harmonic->y);
+    for (const auto& harmonic : std::views::reverse(outline.harmonics)) {
+        const V a = real + all(d, harmonic.x);
+        const V b = imaginary + all(d, harmonic.y);
         real = hn::MulSub(a, cosine, b * sine);
         imaginary = hn::MulAdd(a, sine, b * cosine);
     }
