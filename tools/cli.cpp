@@ -1,5 +1,7 @@
 #include "cli.h"
 
+#include <malloc.h>
+
 #include <csignal>
 #include <filesystem>
 
@@ -15,6 +17,10 @@ int run_command(CLI::App& app, int argc, char** argv, const std::function<int()>
     };
     // A limit on file size should be an error like a full disk, and not a signal.
     static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+    // Working buffers come and go by the thousand. Handing each back to the kernel costs a tenth of a run.
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_TOP_PAD, 4 << 20);
     try {
         app.set_version_flag("--version", "Moonsite " MOONSITE_VERSION);
         app.parse(argc, argv);

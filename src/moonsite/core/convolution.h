@@ -1,26 +1,38 @@
 #pragma once
 
 #include "moonsite/core/fft.h"
+#include "moonsite/core/raster.h"
 
 namespace moonsite {
 
-/// Circular convolution of a square with an even kernel, from any thread. It does the work of two transforms
-/// of `SquareFft` in half the time: a few columns at once go there and back within the first-level cache, and
-/// only the rows that are wanted return.
+/// Convolution of a real square with an even kernel, from any thread. What wraps round its edges is to be
+/// thrown away.
+///
+/// This is Crandall's right-angle convolution. The square's halves become the real and imaginary parts of
+/// one complex array, and each row is turned in phase, by up to a right angle, so that the halves run on
+/// into each other. It needs only complex transforms, which FFTW does in half the time of its real ones.
 class Convolution {
 public:
-    Convolution(int side, int first_row, int rows);
+    explicit Convolution(int side);
 
-    /// `gains` is the kernel's real spectrum over side^2, as `side` values down each of `side / 2 + 1`
-    /// columns.
-    void apply(std::span<const float> gains, SquareFft::Field& field) const;
+    /// The response to `kernel`, which is centred on texel 0, 0: `side / 2` values for each of `side`
+    /// frequencies along x, in the order of a transform.
+    std::vector<float> gains(const Raster<float>& kernel) const;
+
+    /// `field` is `side` rows of `side`.
+    void apply(std::span<const float> gains, std::span<float> field) const;
 
 private:
+    using Complex = std::complex<float>;
+
+    /// Rows or columns transformed at once, within the first-level cache.
     static constexpr int batch = 8;
 
-    int side_;
-    int first_row_;
-    int stride_;  ///< Not a power of two, which would put a column in one set of the cache.
+    Buffer<Complex> transform_rows(std::span<const float> field) const;
+
+    std::size_t side_;
+    std::size_t stride_;  ///< Not a power of two, which would put a column in one set of the cache.
+    std::vector<Complex> turns_;
     FftPlan rows_forward_;
     FftPlan columns_forward_;
     FftPlan columns_inverse_;

@@ -9,10 +9,6 @@ namespace {
 
 std::mutex planning;
 
-fftwf_complex* raw(SquareFft::Spectrum& spectrum) {
-    return reinterpret_cast<fftwf_complex*>(spectrum.data());
-}
-
 }  // namespace
 
 FftPlan make_plan(const std::function<fftwf_plan_s*()>& planner) {
@@ -26,18 +22,20 @@ FftPlan make_plan(const std::function<fftwf_plan_s*()>& planner) {
 SquareFft::SquareFft(int side) : side_(side) {
     Field real = field();
     Spectrum complex = spectrum();
-    forward_ = make_plan(
-        [&] { return fftwf_plan_dft_r2c_2d(side, side, real.data(), raw(complex), FFTW_ESTIMATE); });
-    inverse_ = make_plan(
-        [&] { return fftwf_plan_dft_c2r_2d(side, side, raw(complex), real.data(), FFTW_ESTIMATE); });
+    forward_ = make_plan([&] {
+        return fftwf_plan_dft_r2c_2d(side, side, real.data(), as_fftw(complex.data()), FFTW_ESTIMATE);
+    });
+    inverse_ = make_plan([&] {
+        return fftwf_plan_dft_c2r_2d(side, side, as_fftw(complex.data()), real.data(), FFTW_ESTIMATE);
+    });
 }
 
 void SquareFft::forward(Field& in, Spectrum& out) const {
-    fftwf_execute_dft_r2c(forward_.get(), in.data(), raw(out));
+    fftwf_execute_dft_r2c(forward_.get(), in.data(), as_fftw(out.data()));
 }
 
 void SquareFft::inverse(Spectrum& in, Field& out) const {
-    fftwf_execute_dft_c2r(inverse_.get(), raw(in), out.data());
+    fftwf_execute_dft_c2r(inverse_.get(), as_fftw(in.data()), out.data());
 }
 
 }  // namespace moonsite

@@ -12,6 +12,11 @@ namespace moonsite {
 
 using FftPlan = std::shared_ptr<fftwf_plan_s>;
 
+/// FFTW's complex type is an array of two floats.
+inline auto as_fftw(std::complex<float>* values) {
+    return reinterpret_cast<float(*)[2]>(values);  // NOLINT(*-c-arrays)
+}
+
 /// FFTW makes and destroys one plan at a time; this sees to both.
 FftPlan make_plan(const std::function<fftwf_plan_s*()>& planner);
 

@@ -80,6 +80,7 @@ Bytes deflated_band(std::span<std::uint8_t> rows, std::size_t band, Checksums& c
     isal_zstream stream{};
     isal_deflate_stateless_init(&stream);
     stream.level = 1;
+    stream.hist_bits = 2;  // only runs of one pixel: longer matches in noise are slower and larger too
     stream.level_buf = workspace.data();
     stream.level_buf_size = static_cast<std::uint32_t>(workspace.size());
     stream.flush = last ? NO_FLUSH : FULL_FLUSH;

@@ -19,13 +19,15 @@ struct Tiling {
     std::size_t count() const { return static_cast<std::size_t>(size().x) * size().y; }
 
     /// The column and row of the nth, going down one strip at a time, whose width keeps the terrain's blocks
-    /// in their cache.
+    /// in their cache. Each row is taken in leaps, since threads on neighbouring tiles would wait for the
+    /// same blocks.
     ivec2 nth(std::size_t n) const {
         constexpr std::size_t strip = 16;
         const std::size_t first = n / (strip * size().y) * strip;
         const std::size_t width = std::min(strip, size().x - first);
         n -= first * size().y;
-        return {first + n % width, n / width};
+        constexpr std::size_t leap = 23;  // a prime above any width, so it lands on every column
+        return {first + n * leap % width, n / width};
     }
 
     Window texels(ivec2 tile) const {

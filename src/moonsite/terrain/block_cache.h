@@ -11,8 +11,9 @@
 
 namespace moonsite {
 
-/// The blocks last used. A block is a pure function of its name, so eviction can cost time but never changes
-/// a result.
+/// The blocks last used, and the last few of every octave: a coarse block is seldom asked for, but making it
+/// again takes every octave above it. A block is a pure function of its name, so eviction can cost time but
+/// never changes a result.
 class BlockCache {
 public:
     struct Name {
@@ -38,12 +39,16 @@ private:
         std::list<Name>::iterator place;
     };
 
+    static constexpr int kept_per_octave = 12;
+
     std::shared_ptr<Entry> touch(const Name& name);
+    void evict_one();
 
     std::size_t capacity_;
     std::mutex mutex_;
     std::map<Name, std::shared_ptr<Entry>> entries_;
     std::list<Name> recent_;
+    std::map<int, int> count_by_octave_;
 };
 
 }  // namespace moonsite

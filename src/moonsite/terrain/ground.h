@@ -55,7 +55,7 @@ private:
     double datum_m_ = 0;
     std::vector<double> offsets_m_;
     std::vector<Swell> swells_;
-    mutable BlockCache cache_{256};
+    mutable BlockCache cache_{400};
 };
 
 }  // namespace moonsite

@@ -1,5 +1,7 @@
 #include "moonsite/terrain/relief.h"
 
+#include <numeric>
+
 #include "moonsite/terrain/noise.h"
 
 namespace moonsite {
@@ -44,9 +46,8 @@ Relief::Relief(const Config& config)
       top_(std::min(round_int(std::log2(law_.longest_wavelength_m * band_centre / 1.5)), coarsest_octave)),
       filters_(top_ - finest_ + 1) {}
 
-/// The impulse response that turns unit white noise into the band, centred on element 0 of an `fft_side`
-/// square.
-SquareFft::Field Relief::kernel(int octave) const {
+/// The impulse response that turns white noise into the band.
+Raster<float> Relief::kernel(int octave) const {
     const double texel = std::ldexp(1.0, octave);
     const int side = design_fft_.side();
     const int columns = design_fft_.columns();
@@ -67,36 +68,26 @@ SquareFft::Field Relief::kernel(int octave) const {
 
     // Cut it to size, and take out its mean so that nothing leaks into the longer waves.
     const Window support = Window{0, 0, 1, 1}.grown(kernel_radius);
-    const auto wrapped = [](int x, int y, int n) { return (y + n) % n * n + (x + n) % n; };
+    const auto uncut = [&](int x, int y) { return response[(y + side) % side * side + (x + side) % side]; };
     Raster<double> weights(support);
     double sum = 0;
     double weight_sum = 0;
     for_each_texel(support, [&](int x, int y) {
         weights.at(x, y) = taper(std::sqrt(x * x + y * y));
         weight_sum += weights.at(x, y);
-        sum += weights.at(x, y) * response[wrapped(x, y, side)];
+        sum += weights.at(x, y) * uncut(x, y);
     });
-    auto cut = fft_.field();
-    std::ranges::fill(cut.span(), 0.0F);
+    Raster<float> cut(support);
     for_each_texel(support, [&](int x, int y) {
-        cut[wrapped(x, y, fft_side)] =
-            static_cast<float>(weights.at(x, y) * (response[wrapped(x, y, side)] - sum / weight_sum));
+        cut.at(x, y) = static_cast<float>(weights.at(x, y) * (uncut(x, y) - sum / weight_sum) /
+                                          std::sqrt(noise_variance));
     });
     return cut;
 }
 
 const std::vector<float>& Relief::gains(int octave) const {
     Filter& filter = filters_[octave - finest_];
-    std::call_once(filter.made, [&] {
-        auto response = kernel(octave);
-        auto spectrum = fft_.spectrum();
-        fft_.forward(response, spectrum);
-        const auto scale = static_cast<float>(1 / (square(fft_side) * std::sqrt(noise_variance)));
-        filter.gains.reserve(spectrum.size());
-        for_each_texel({0, 0, fft_side, fft_.columns()}, [&](int row, int column) {
-            filter.gains.push_back(spectrum[row * fft_.columns() + column].real() * scale);
-        });
-    });
+    std::call_once(filter.made, [&] { filter.gains = convolution_.gains(kernel(octave)); });
     return filter.gains;
 }
 
@@ -107,12 +98,12 @@ void Relief::add_band(int octave, ivec2 block, Raster<float>& heights) const {
     // next.
     const Window window = block_window(block);
     const int first_column = window.x - kernel_radius;
-    auto field = fft_.field();
+    Buffer<float> field(std::size_t{fft_side} * fft_side);
     white_noise(key_ / octave / block.y, first_column, fft_side, block_side, field.data());
     white_noise(key_ / octave / (block.y + 1), first_column, fft_side, 2 * kernel_radius,
                 &field[std::size_t{block_side} * fft_side]);
 
-    convolution_.apply(gains(octave), field);
+    convolution_.apply(gains(octave), field.span());
 
     const Window& part = heights.window();
     for (int y = part.y; y < part.y_end(); ++y) {
@@ -122,24 +113,17 @@ void Relief::add_band(int octave, ivec2 block, Raster<float>& heights) const {
     }
 }
 
-std::vector<double> Relief::band_variances(int octave) const {
-    const std::vector<float>& gain = gains(octave);
-    std::vector<double> variances(fft_.columns());
-    for (std::size_t i = 0; i < gain.size(); ++i)
-        variances[i / fft_side] += square(double{gain[i]} * fft_side) * noise_variance;
-    // The spectrum leaves out the negative frequencies, which mirror all but its first and last column.
-    for (std::size_t i = 1; i + 1 < variances.size(); ++i) variances[i] *= 2;
-    return variances;
-}
-
 double Relief::rms_difference_m(double lag_m, int finest_octave) const {
     double variance = 0;
     for (int octave = finest_octave; octave <= top_; ++octave) {
         const double lag = std::ldexp(lag_m, -octave);
-        const std::vector<double> columns = band_variances(octave);
-        for (std::size_t i = 0; i < columns.size(); ++i) {
-            const double turns = lag * static_cast<double>(i) / fft_side;
-            variance += columns[i] * (lag > 2 * kernel_radius ? 2 : 4 * square(std::sin(pi * turns)));
+        const std::vector<float>& all = gains(octave);
+        for (int column = 0; column < fft_side; ++column) {
+            const auto gain = std::span(all).subspan(column * all.size() / fft_side, all.size() / fft_side);
+            const double power = std::inner_product(gain.begin(), gain.end(), gain.begin(), 0.0);
+            const double turns = lag * std::min(column, fft_side - column) / fft_side;
+            variance += power * noise_variance / static_cast<double>(all.size()) *
+                        (lag > 2 * kernel_radius ? 2 : 4 * square(std::sin(pi * turns)));
         }
     }
     return std::sqrt(variance);

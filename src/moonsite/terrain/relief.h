@@ -41,19 +41,14 @@ private:
     };
 
     const std::vector<float>& gains(int octave) const;
-    SquareFft::Field kernel(int octave) const;
-
-    /// The power that the octave's band really has, with its kernel cut to size: the variance, in m^2, at
-    /// each frequency along x, from 0 to 1/2 cycle a texel in steps of 1 / `fft_side`.
-    std::vector<double> band_variances(int octave) const;
+    Raster<float> kernel(int octave) const;
 
     ReliefConfig law_;
     Key key_;
     int finest_;
     int top_;
-    SquareFft fft_{fft_side};
     SquareFft design_fft_{128};
-    Convolution convolution_{fft_side, kernel_radius - 1, block_side + 2};
+    Convolution convolution_{fft_side};
     mutable std::vector<Filter> filters_;
 };
 
