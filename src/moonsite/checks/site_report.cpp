@@ -63,6 +63,8 @@ SiteReport check_site(const Site& site) {
     std::vector<CatalogueRow> craters;
     std::vector<CatalogueRow> rocks;
     Check catalogues;
+    std::vector<Check> landscape;
+    // Decoding the atlas takes one thread, so the checks that do without it run meanwhile.
     in_parallel(
         {[&] { atlas = site.atlas(); },
          [&] {
@@ -71,6 +73,7 @@ SiteReport check_site(const Site& site) {
                  read_catalogue(site.folder() / catalogue_name(FeatureKind::craters), FeatureKind::craters);
              rocks = read_catalogue(site.folder() / catalogue_name(FeatureKind::rocks), FeatureKind::rocks);
              catalogues = check_catalogues(terrain, site);
+             landscape = check_landscape(config, terrain);
          }});
 
     const std::vector<Core> cores = cut_cores(terrain, atlas);
@@ -90,8 +93,7 @@ SiteReport check_site(const Site& site) {
                               check_levels(terrain, atlas),
                               catalogues,
                               check_dems(terrain, atlas)};
-    for (const std::vector<Check>& more :
-         {check_landscape(config, terrain), check_history(config, terrain, craters)})
+    for (const std::vector<Check>& more : {landscape, check_history(config, terrain, craters)})
         checks.insert(checks.end(), more.begin(), more.end());
 
     const auto sizes = [](const char* title, const Counts& counts) {

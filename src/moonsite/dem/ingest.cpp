@@ -4,6 +4,7 @@
 
 #include "moonsite/config/describe.h"
 #include "moonsite/core/error.h"
+#include "moonsite/core/parallel.h"
 #include "moonsite/dem/dataset.h"
 #include "moonsite/dem/placement.h"
 #include "moonsite/dem/resolution.h"
@@ -136,9 +137,13 @@ void ingest(const Config& config, const DemConfig& dem, const fs::path& store) {
 
 void moonsite_ingest_dems(Config& config, const std::vector<fs::path>& stores) {
     place_site(config);
-    for (std::size_t i = 0; i < config.dems.size(); ++i) {
-        if (config.dems[i].stored.empty()) ingest(config, config.dems[i], stores[i]);
-    }
+    // Reading a file takes one thread. Two at once hide that; more would only take memory.
+    constexpr std::size_t at_once = 2;
+    parallel_for(at_once, [&](std::size_t first) {
+        for (std::size_t i = first; i < config.dems.size(); i += at_once) {
+            if (config.dems[i].stored.empty()) ingest(config, config.dems[i], stores[i]);
+        }
+    });
 }
 
 }  // namespace moonsite

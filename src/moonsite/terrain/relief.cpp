@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "moonsite/core/parallel.h"
 #include "moonsite/terrain/noise.h"
 
 namespace moonsite {
@@ -44,7 +45,11 @@ Relief::Relief(const Config& config)
       key_(config.seed, Layer::relief),
       finest_(std::ilogb(config.finest_texel_m)),
       top_(std::min(round_int(std::log2(law_.longest_wavelength_m * band_centre / 1.5)), coarsest_octave)),
-      filters_(top_ - finest_ + 1) {}
+      gains_(top_ - finest_ + 1) {
+    parallel_for(gains_.size(), [&](std::size_t i) {
+        gains_[i] = convolution_.gains(kernel(finest_ + static_cast<int>(i)));
+    });
+}
 
 /// The impulse response that turns white noise into the band.
 Raster<float> Relief::kernel(int octave) const {
@@ -83,12 +88,6 @@ Raster<float> Relief::kernel(int octave) const {
                                           std::sqrt(noise_variance));
     });
     return cut;
-}
-
-const std::vector<float>& Relief::gains(int octave) const {
-    Filter& filter = filters_[octave - finest_];
-    std::call_once(filter.made, [&] { filter.gains = convolution_.gains(kernel(octave)); });
-    return filter.gains;
 }
 
 void Relief::add_band(int octave, ivec2 block, Raster<float>& heights) const {

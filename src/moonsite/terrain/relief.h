@@ -1,9 +1,6 @@
 // Gaussian relief with a power-law spectrum, as one band of filtered noise for each octave.
 #pragma once
 
-#include <array>
-#include <mutex>
-
 #include "moonsite/config/config.h"
 #include "moonsite/core/convolution.h"
 #include "moonsite/core/random.h"
@@ -35,12 +32,7 @@ public:
     const ReliefConfig& law() const { return law_; }
 
 private:
-    struct Filter {
-        std::once_flag made;
-        std::vector<float> gains;
-    };
-
-    const std::vector<float>& gains(int octave) const;
+    const std::vector<float>& gains(int octave) const { return gains_[octave - finest_]; }
     Raster<float> kernel(int octave) const;
 
     ReliefConfig law_;
@@ -49,7 +41,7 @@ private:
     int top_;
     SquareFft design_fft_{128};
     Convolution convolution_{fft_side};
-    mutable std::vector<Filter> filters_;
+    std::vector<std::vector<float>> gains_;
 };
 
 }  // namespace moonsite
