@@ -119,6 +119,8 @@ bool StoredDem::touches(dvec2 centre, double radius_m) const {
 
     // Coarse octaves have lost their part-filled edge texels, hence the margin.
     const Grid grid = Grid::of_octave(octave);
+    if (!std::isnan(height(octave, floor_int(centre.x / grid.texel_m), floor_int(centre.y / grid.texel_m))))
+        return true;
     const Window window = search(octave);
     for (int y = window.y; y < window.y_end(); ++y) {
         for (int x = window.x; x < window.x_end(); ++x) {
