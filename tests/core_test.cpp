@@ -1,3 +1,5 @@
+#include <future>
+
 #include "moonsite/core/parallel.h"
 #include "moonsite/core/png.h"
 #include "moonsite/core/random.h"
@@ -6,6 +8,22 @@
 #include "support/support.h"
 
 namespace moonsite::testing {
+
+TEST_CASE("An image's bytes do not depend on where in memory it is deflated") {
+    // Stretches that repeat every 1 to 4 bytes, from few enough values that they recur.
+    Image image(20000, 1, 3);
+    Random random(Key(1, Layer::relief));
+    for (std::size_t i = 0, period = 1; i < image.bytes.size(); ++i) {
+        if (i % 12 == 0) period = 1 + random.bits() % 4;
+        image.bytes[i] =
+            i % 12 < period ? static_cast<std::uint8_t>(random.bits() % 6) : image.bytes[i - period];
+    }
+    const Bytes expected = Png(image).bytes();
+    std::vector<std::future<Bytes>> on_own_stacks(500);
+    for (auto& file : on_own_stacks)
+        file = std::async(std::launch::async, [&] { return Png(image).bytes(); });
+    CHECK(std::ranges::count(on_own_stacks, expected, &std::future<Bytes>::get) == 500);
+}
 
 TEST_CASE("libpng reads back an image deflated in many bands") {
     Image image(701, 903, GENERATE(1, 3, 4));

@@ -78,18 +78,26 @@ Bytes deflated_band(std::span<std::uint8_t> rows, std::size_t band, Checksums& c
     Buffer<std::uint8_t> workspace(ISAL_DEF_LVL1_DEFAULT);
     Buffer<std::uint8_t> deflated(rows.size() + rows.size() / 8 + 1024);
     isal_zstream stream{};
-    isal_deflate_stateless_init(&stream);
+    isal_deflate_init(&stream);
     stream.level = 1;
     stream.hist_bits = 2;  // only runs of one pixel: longer matches in noise are slower and larger too
     stream.level_buf = workspace.data();
     stream.level_buf_size = static_cast<std::uint32_t>(workspace.size());
-    stream.flush = last ? NO_FLUSH : FULL_FLUSH;
-    stream.end_of_stream = last ? 1 : 0;
-    stream.next_in = rows.data();
-    stream.avail_in = static_cast<std::uint32_t>(rows.size());
     stream.next_out = deflated.data();
     stream.avail_out = static_cast<std::uint32_t>(deflated.size());
-    if (isal_deflate_stateless(&stream) != COMP_OK) throw MachineError("ISA-L could not compress an image");
+    const auto feed = [&](std::span<std::uint8_t> part, int flush) {
+        stream.next_in = part.data();
+        stream.avail_in = static_cast<std::uint32_t>(part.size());
+        stream.flush = flush;
+        if (isal_deflate(&stream) != COMP_OK || stream.avail_out == 0)
+            throw MachineError("ISA-L could not compress an image");
+    };
+    // A few bytes go first. Starting on more than 16, ISA-L hashes the stream's address, and runs would
+    // differ.
+    const std::size_t few = std::min<std::size_t>(8, rows.size() - 1);
+    feed(rows.first(few), SYNC_FLUSH);
+    stream.end_of_stream = last ? 1 : 0;
+    feed(rows.subspan(few), last ? NO_FLUSH : FULL_FLUSH);
     return chunk("IDAT", deflated.span().first(stream.total_out));
 }
 
