@@ -1,9 +1,7 @@
 // What the commands share: options, and turning errors into exit statuses.
 #pragma once
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include <CLI/CLI.hpp>
 #include <functional>
 
 namespace moonsite {
