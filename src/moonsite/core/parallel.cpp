@@ -19,16 +19,21 @@ void in_parallel(const std::vector<std::function<void()>>& jobs) {
 void parallel_stream(std::size_t count, const std::function<Bytes(std::size_t)>& make,
                      const std::function<void(std::size_t, Bytes&)>& take) {
     std::size_t started = 0;
-    std::size_t taken = 0;
     const auto next = [&](tbb::flow_control& flow) {
         if (started == count) flow.stop();
         return started++;
     };
-    tbb::parallel_pipeline(std::size_t{4} * tbb::this_task_arena::max_concurrency(),
+    // The pipeline carries only numbers, since it leaks what it holds when a stage throws.
+    std::vector<Bytes> ring(std::size_t{4} * tbb::this_task_arena::max_concurrency());
+    const auto fill = [&](std::size_t n) {
+        ring[n % ring.size()] = make(n);
+        return n;
+    };
+    const auto empty = [&](std::size_t n) { take(n, ring[n % ring.size()]); };
+    tbb::parallel_pipeline(ring.size(),
                            tbb::make_filter<void, std::size_t>(tbb::filter_mode::serial_in_order, next) &
-                               tbb::make_filter<std::size_t, Bytes>(tbb::filter_mode::parallel, make) &
-                               tbb::make_filter<Bytes, void>(tbb::filter_mode::serial_in_order,
-                                                             [&](Bytes bytes) { take(taken++, bytes); }));
+                               tbb::make_filter<std::size_t, std::size_t>(tbb::filter_mode::parallel, fill) &
+                               tbb::make_filter<std::size_t, void>(tbb::filter_mode::serial_in_order, empty));
 }
 
 void with_threads(int threads, const std::function<void()>& work) {
