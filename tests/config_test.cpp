@@ -53,6 +53,15 @@ TEST_CASE("Huge, deep and self-referring files are refused at once") {
     CHECK(mentions(refusal_of_file("rover: &a {waypoints_m: &b [*b, *b]}\n"), "rover.waypoints_m"));
 }
 
+TEST_CASE("A stray comma is refused, where yaml-cpp alone would never return") {
+    const Scratch scratch;
+    for (const std::string text : {",", "{seed: 3},\n", "seed: 3\n---\n,"}) {
+        scratch.write("c.yaml", text);
+        CHECK(mentions(refusal([&] { load_config({.file = scratch / "c.yaml"}); }), "stray comma"));
+    }
+    CHECK(mentions(refusal([] { load_config({.settings = {"seed=,"}}); }), "stray comma"));
+}
+
 TEST_CASE("A file from Notepad reads as a clean one") {
     const Scratch scratch;
     const Config clean = load_config({.file = scratch.write("a.yaml", "seed: 7\nrocks:\n  shape: cap\n")});

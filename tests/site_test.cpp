@@ -114,6 +114,7 @@ TEST_CASE("A damaged, newer or older site says what is wrong") {
     };
     CHECK(mentions(with_manifest("\"format\": 1", "\"format\": 2"), "use a newer one"));
     CHECK(mentions(with_manifest("\"tiles\":[0,0,0", "\"tiles\":[0,0,9999"), "outside the atlas"));
+    CHECK(mentions(with_manifest("\"tiles\":[0,0,0", "\"tiles\":[0,0,3e69"), "not a small whole number"));
     CHECK(mentions(with_manifest("\"levels\"", "levels"), "is damaged"));
     CHECK(
         mentions(with_manifest("\"terrain\": ", "\"terrain\": -"), "Upgrade it with: gen-terrain --config"));

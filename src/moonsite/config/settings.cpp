@@ -2,14 +2,48 @@
 
 #include <fmt/ranges.h>
 
+#include <yaml-cpp/eventhandler.h>
 #include "moonsite/core/error.h"
+
+#include <sstream>
+
 #include "moonsite/core/files.h"
 #include "moonsite/core/text.h"
 
 namespace moonsite {
 
+namespace {
+
+/// Throws if a document starts where the last one did. At a stray comma, yaml-cpp yields those for ever.
+class StallCheck : public YAML::EventHandler {
+    using Mark = const YAML::Mark&;
+    using Text = const std::string&;
+    using Style = YAML::EmitterStyle::value;
+
+    void OnDocumentStart(Mark mark) override {
+        if (std::exchange(start_, mark.pos) == mark.pos)
+            throw YAML::ParserException(mark, "a stray comma or sign");
+    }
+    void OnDocumentEnd() override {}
+    void OnNull(Mark, YAML::anchor_t) override {}
+    void OnAlias(Mark, YAML::anchor_t) override {}
+    void OnScalar(Mark, Text, YAML::anchor_t, Text) override {}
+    void OnSequenceStart(Mark, Text, YAML::anchor_t, Style) override {}
+    void OnSequenceEnd() override {}
+    void OnMapStart(Mark, Text, YAML::anchor_t, Style) override {}
+    void OnMapEnd() override {}
+
+    int start_ = -1;
+};
+
+}  // namespace
+
 YAML::Node parse_yaml(const std::string& text, const Origin& origin) {
     try {
+        std::istringstream stream(text);
+        StallCheck check;
+        for (YAML::Parser parser(stream); parser.HandleNextDocument(check);) {
+        }
         std::vector<YAML::Node> documents;
         for (const YAML::Node& document : YAML::LoadAll(text)) {
             if (!document.IsNull()) documents.push_back(document);
