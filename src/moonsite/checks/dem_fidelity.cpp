@@ -27,7 +27,9 @@ Check check_dems(const Terrain& terrain, const Atlas& atlas) {
         double squares = 0;
         for_each_texel(window, [&](int x, int y) {
             if (sample.provenance.at(x, y) != number || sample.rock_height.at(x, y) > 0) return;
-            if (delivered && (!level->has_texel(x, y) || level->to_edge_m(x, y) < level->blend_m)) return;
+            if (delivered && (!level->has_texel(x, y) ||
+                              Edge(*level, level->tile_of(x, y)).distance_m(x, y) < level->blend_m))
+                return;
             const double ours = delivered ? atlas.height_m(*level, x, y) + terrain.frame().origin_height_m()
                                           : sample.ground.at(x, y);
             const double difference = (ours - dem.facts().datum_m - dem.height(octave, x, y)) / grid.texel_m;

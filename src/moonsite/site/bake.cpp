@@ -57,6 +57,7 @@ Sample sample_level(const Terrain& terrain, const Atlas& atlas, std::size_t inde
     for_each_tile(level, window, [&](int i, int j) {
         const Window tile = level.tile_texels(i, j);
         if (level.has_all(tile.grown(1))) return;
+        const Edge edge(level, {i, j});
         const Grid coarse = next.grid();
         Raster<double> beneath(coarse.covering(level.grid().bounds(tile)).grown(1));
         for_each_texel(beneath.window(),
@@ -64,7 +65,7 @@ Sample sample_level(const Terrain& terrain, const Atlas& atlas, std::size_t inde
         for (const Window& part : tile.split(16)) {
             if (level.has_all(part.grown(blend_texels))) continue;
             for_each_texel(part, [&](int x, int y) {
-                const double weight = level.weight(x, y, next.texel_m);
+                const double weight = edge.weight(x, y, next.texel_m);
                 const double other = bilinear(coarse.index(level.grid().centre(x, y)),
                                               [&](int u, int v) { return beneath.at(u, v); });
                 sample.ground.at(x, y) += (1 - weight) * (other - sample.ground.at(x, y));

@@ -1,7 +1,5 @@
 #include "moonsite/site/level.h"
 
-#include <limits>
-
 #include "moonsite/core/raster.h"
 
 namespace moonsite {
@@ -13,23 +11,11 @@ bool Level::has_all(const Window& window) const {
     return all;
 }
 
-double Level::to_edge_m(int x, int y) const {
-    const ivec2 home = tile_of(x, y);
-    const Window own = tile_texels(home.x, home.y);
-    const auto gap = [](int side, int offset) {
-        if (side == 0) return 0.0;
-        return side < 0 ? offset + 0.5 : tile_side - offset - 0.5;
-    };
-    double nearest = std::numeric_limits<double>::infinity();
-    for_each_texel({-1, -1, 3, 3}, [&](int i, int j) {
-        if (!has_tile(home.x + i, home.y + j))
-            nearest = std::min(nearest, square(gap(i, x - own.x)) + square(gap(j, y - own.y)));
+Edge::Edge(const Level& level, ivec2 tile) : texel_m_(level.texel_m), blend_m_(level.blend_m) {
+    for_each_texel({tile.x - 1, tile.y - 1, 3, 3}, [&](int i, int j) {
+        const Window texels = level.tile_texels(i, j);
+        if (!level.has_tile(i, j)) missing_.at(count_++) = dvec2(texels.x, texels.y) + (tile_side - 1) / 2.0;
     });
-    return std::sqrt(nearest) * texel_m;
-}
-
-double Level::weight(int x, int y, double next_texel_m) const {
-    return smooth_step((to_edge_m(x, y) - next_texel_m) / (blend_m - next_texel_m));
 }
 
 }  // namespace moonsite

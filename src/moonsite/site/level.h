@@ -1,7 +1,10 @@
 // A level is the terrain on one lattice, kept as square tiles in the atlas.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <limits>
+#include <span>
 
 #include "moonsite/core/grid.h"
 
@@ -52,15 +55,36 @@ struct Level {
         return has_texel(floor_int(position.x / texel_m), floor_int(position.y / texel_m));
     }
     bool has_all(const Window& window) const;
+};
+
+/// A level's edge, as seen from the texels of one of its tiles.
+class Edge {
+public:
+    Edge(const Level& level, ivec2 tile);
 
     /// Metres from a texel's centre to the nearest missing tile, if that is less than a tile away; else
     /// infinity.
-    double to_edge_m(int x, int y) const;
+    double distance_m(int x, int y) const {
+        double nearest = std::numeric_limits<double>::infinity();
+        for (const dvec2 centre : std::span(missing_).first(count_)) {
+            const dvec2 gap = glm::max(glm::abs(dvec2(x, y) - centre) - tile_side / 2.0, 0.0);
+            nearest = std::min(nearest, glm::dot(gap, gap));
+        }
+        return std::sqrt(nearest) * texel_m_;
+    }
 
     /// The terrain's share in a texel. Within `blend_m` of the level's edge the rest is the next level's
     /// surface, whose texel is `next_texel_m`, and for the last of those texels it is all of it: the two meet
     /// without a step.
-    double weight(int x, int y, double next_texel_m) const;
+    double weight(int x, int y, double next_texel_m) const {
+        return smooth_step((distance_m(x, y) - next_texel_m) / (blend_m_ - next_texel_m));
+    }
+
+private:
+    double texel_m_;
+    double blend_m_;
+    std::array<dvec2, 9> missing_{};  ///< Centres, in texels.
+    std::size_t count_ = 0;
 };
 
 }  // namespace moonsite
