@@ -24,7 +24,7 @@ void parallel_stream(std::size_t count, const std::function<Bytes(std::size_t)>&
         return started++;
     };
     // The pipeline carries only numbers, since it leaks what it holds when a stage throws.
-    std::vector<Bytes> ring(std::size_t{4} * tbb::this_task_arena::max_concurrency());
+    std::vector<Bytes> ring(std::size_t{4} * thread_count());
     const auto fill = [&](std::size_t n) {
         ring[n % ring.size()] = make(n);
         return n;
@@ -34,6 +34,10 @@ void parallel_stream(std::size_t count, const std::function<Bytes(std::size_t)>&
                            tbb::make_filter<void, std::size_t>(tbb::filter_mode::serial_in_order, next) &
                                tbb::make_filter<std::size_t, std::size_t>(tbb::filter_mode::parallel, fill) &
                                tbb::make_filter<std::size_t, void>(tbb::filter_mode::serial_in_order, empty));
+}
+
+int thread_count() {
+    return tbb::this_task_arena::max_concurrency();
 }
 
 void with_threads(int threads, const std::function<void()>& work) {

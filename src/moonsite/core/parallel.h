@@ -27,4 +27,7 @@ void parallel_stream(std::size_t count, const std::function<Bytes(std::size_t)>&
 /// Runs `work` with at most `threads` threads; 0 means one for each core.
 void with_threads(int threads, const std::function<void()>& work);
 
+/// How many threads the caller may use, for libraries that start their own.
+int thread_count();
+
 }  // namespace moonsite

@@ -1,6 +1,7 @@
 #include "moonsite/export/geotiff.h"
 
 #include "moonsite/core/error.h"
+#include "moonsite/core/parallel.h"
 #include "moonsite/core/program.h"
 #include "moonsite/dem/gdal.h"
 #include "moonsite/export/blocks.h"
@@ -71,11 +72,12 @@ std::size_t fill_tiff(const RasterPlan& plan, const fs::path& path, Progress& pr
 }
 
 void optimise_for_cloud(const fs::path& from, const fs::path& to, bool labels) {
+    const std::string threads = fmt::format("NUM_THREADS={}", thread_count());
     const std::array<const char*, 7> options{"COMPRESS=DEFLATE",
                                              "LEVEL=1",
                                              "PREDICTOR=YES",
                                              "BIGTIFF=IF_SAFER",
-                                             "NUM_THREADS=ALL_CPUS",
+                                             threads.c_str(),
                                              labels ? "RESAMPLING=NEAREST" : "RESAMPLING=AVERAGE",
                                              nullptr};
     struct Bar {
