@@ -123,13 +123,10 @@ void Heights::check_relief(std::span<const double> sample, double spacing_m, dou
 }
 
 void Heights::note_range(std::span<const double> heights) {
-    double lowest = lowest_m_;
-    double highest = highest_m_;
     for (const double height : heights) {
-        lowest = height < lowest ? height : lowest;
-        highest = height > highest ? height : highest;
+        lowest_m_ = height < lowest_m_ ? height : lowest_m_;
+        highest_m_ = height > highest_m_ ? height : highest_m_;
     }
-    std::tie(lowest_m_, highest_m_) = std::pair(lowest, highest);
     if (lowest_m_ < deepest_m || highest_m_ > tallest_m) {
         throw InputError(
             "{0} gives heights from {1:.7g} to {2:.7g} m, which the Moon does not have. Give its true scale, "

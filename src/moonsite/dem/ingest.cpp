@@ -4,7 +4,6 @@
 
 #include "moonsite/config/describe.h"
 #include "moonsite/core/error.h"
-#include "moonsite/core/parallel.h"
 #include "moonsite/dem/dataset.h"
 #include "moonsite/dem/placement.h"
 #include "moonsite/dem/resolution.h"
@@ -31,14 +30,14 @@ Raster<float> halved(const Raster<float>& fine) {
 }
 
 bool has_enough_data(const Raster<float>& heights) {
-    std::ptrdiff_t count = 0;
-    for (int y = heights.window().y; y < heights.window().y_end() && count < 4; ++y)
-        count += std::ranges::count_if(heights.row(y), [](float h) { return !std::isnan(h); });
+    int count = 0;
+    for_each_texel(heights.window(), [&](int x, int y) { count += std::isnan(heights.at(x, y)) ? 0 : 1; });
     return count >= 4;
 }
 
-std::string hash_of_dataset(const CPLStringList& files, const DemConfig& dem) {
+std::string hash_of_dataset(GDALDataset& dataset, const DemConfig& dem) {
     if (is_npy(dem)) return hash_of_file(dem.file);
+    const CPLStringList files(dataset.GetFileList());
     std::vector<std::string> hashes;
     for (int i = 0; i < files.size(); ++i) {
         if (fs::is_regular_file(files[i])) hashes.push_back(hash_of_file(files[i]));
@@ -110,10 +109,7 @@ void ingest(const Config& config, const DemConfig& dem, const fs::path& store) {
     facts.finest_octave =
         std::clamp(octave_for(std::max(georeference.narrowest_at_m(frame.place()), facts.pixel_m / 8)),
                    std::ilogb(config.finest_texel_m), top_dem_octave);
-    const CPLStringList files(dataset->GetFileList());
-    std::vector<Raster<float>> octaves;
-    in_parallel({[&] { octaves = build_octaves(config, facts, heights, georeference); },
-                 [&] { facts.hash = hash_of_dataset(files, dem); }});
+    const std::vector<Raster<float>> octaves = build_octaves(config, facts, heights, georeference);
     if (!has_enough_data(octaves.back()))
         throw InputError("{} has no heights near the site", dem.file.string());
     const Raster<float> globe = build_globe(facts, heights, georeference);
@@ -125,6 +121,7 @@ void ingest(const Config& config, const DemConfig& dem, const fs::path& store) {
     const int top_octave = facts.finest_octave + static_cast<int>(octaves.size()) - 1;
     facts.resolved_octave = std::clamp(octave_for(facts.resolution_m), facts.finest_octave, top_octave);
 
+    facts.hash = hash_of_dataset(*dataset, dem);
     facts.options = dem_options_text(dem);
     facts.reading = fmt::format("{}, {} x {}, {} round {:.5f}, {:.5f}; {}",
                                 is_npy(dem) ? "NumPy" : dataset->GetDriverName(), georeference.size().x,

@@ -68,27 +68,22 @@ std::vector<Patch> project_patches(const Georeference& georeference, const Targe
 
 /// Continues the data one pixel into each gap, along straight lines, so that the filter has taps at an edge.
 void extend(Raster<float>& values) {
-    const Window inner = values.window().grown(-2);
-    std::vector<std::vector<std::pair<float*, float>>> additions(inner.height);
-    parallel_for(inner.height, [&](std::size_t row) {
-        for_each_texel({inner.x, inner.y + static_cast<int>(row), inner.width, 1}, [&](int x, int y) {
-            if (!std::isnan(values.at(x, y))) return;
-            float sum = 0;
-            float weight = 0;
-            for_each_texel({-1, -1, 3, 3}, [&](int dx, int dy) {
-                const float next = values.at(x + dx, y + dy);
-                if (std::isnan(next)) return;
-                const float beyond = values.at(x + 2 * dx, y + 2 * dy);
-                const float trust = std::isnan(beyond) ? 1e-3F : 1;
-                sum += trust * (std::isnan(beyond) ? next : 2 * next - beyond);
-                weight += trust;
-            });
-            if (weight > 0) additions[row].emplace_back(&values.at(x, y), sum / weight);
+    std::vector<std::pair<float*, float>> additions;
+    for_each_texel(values.window().grown(-2), [&](int x, int y) {
+        if (!std::isnan(values.at(x, y))) return;
+        float sum = 0;
+        float weight = 0;
+        for_each_texel({-1, -1, 3, 3}, [&](int dx, int dy) {
+            const float next = values.at(x + dx, y + dy);
+            if (std::isnan(next)) return;
+            const float beyond = values.at(x + 2 * dx, y + 2 * dy);
+            const float trust = std::isnan(beyond) ? 1e-3F : 1;
+            sum += trust * (std::isnan(beyond) ? next : 2 * next - beyond);
+            weight += trust;
         });
+        if (weight > 0) additions.emplace_back(&values.at(x, y), sum / weight);
     });
-    for (const auto& row : additions) {
-        for (const auto& [place, value] : row) *place = value;
-    }
+    for (const auto& [place, value] : additions) *place = value;
 }
 
 using Float4 = float __attribute__((vector_size(16)));
@@ -157,15 +152,11 @@ Raster<float> warp(Heights& heights, const Georeference& georeference, const Tar
         for (const dvec2 pixel : patch.each.empty() ? patch.corners : patch.each) include(needed, pixel);
     }
     needed = {glm::max(needed.min, -slack), glm::min(needed.max, size + slack)};
-    if (needed.min.x >= needed.max.x || needed.min.y >= needed.max.y) return {target.window, std::nanf("")};
+    Raster<float> result(target.window, std::nanf(""));
+    if (needed.min.x >= needed.max.x || needed.min.y >= needed.max.y) return result;
 
     const Grid squares{static_cast<double>(factor)};
-    Raster<float> values;
-    Raster<float> result;
-    in_parallel({[&] { values = heights.read(squares.covering(needed).grown(4), factor, datum_m); },
-                 [&] {
-                     result = {target.window, std::nanf("")};
-                 }});
+    Raster<float> values = heights.read(squares.covering(needed).grown(4), factor, datum_m);
     Raster<bool> measured(values.window());
     for_each_texel(values.window(), [&](int x, int y) { measured.at(x, y) = !std::isnan(values.at(x, y)); });
     extend(values);

@@ -143,6 +143,7 @@ std::string generate_site(Config config, const fs::path& folder, const DemIngest
     Staging staging(folder);
     Folder files(staging.path());
     store_dems(config, files.path(), ingest);
+    for (const DemConfig& dem : config.dems) files.record(dem.stored.filename(), hash_of_file(dem.stored));
     if (!config.dems.empty()) watch.lap("DEMs");
 
     fit_slope(config);
@@ -165,10 +166,6 @@ std::string generate_site(Config config, const fs::path& folder, const DemIngest
          [&] { write_globe(terrain, atlas, files); }, [&] { write_rover(terrain, atlas, files, manifest); },
          [&] { counts.craters = write_catalogue(terrain, atlas, FeatureKind::craters, files); },
          [&] { counts.rocks = write_catalogue(terrain, atlas, FeatureKind::rocks, files); },
-         [&] {
-             for (const DemConfig& dem : config.dems)
-                 files.record(dem.stored.filename(), hash_of_file(dem.stored));
-         },
          [&] {
              files.write("preview.png", Png(shaded_relief(atlas, preview_level(atlas), 1024)).pieces());
          }});
