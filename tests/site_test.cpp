@@ -69,7 +69,7 @@ TEST_CASE("Levels meet without a step, and the pyramid bounds them all") {
             const std::optional<double> height = atlas.height_m(level, position);
             if (!height) continue;
             const ivec2 texel = glm::floor(position / level.texel_m);
-            if (Edge(level, level.tile_of(texel.x, texel.y)).distance_m(texel.x, texel.y) < next.texel_m) {
+            if (Edge(level, texel).distance_m(texel.x, texel.y) < next.texel_m) {
                 const double below =
                     atlas.height_m(next, level.grid().centre(texel.x, texel.y)).value_or(1e9);
                 worst_step = std::max(

@@ -27,8 +27,8 @@ Check check_dems(const Terrain& terrain, const Atlas& atlas) {
         double squares = 0;
         for_each_texel(window, [&](int x, int y) {
             if (sample.provenance.at(x, y) != number || sample.rock_height.at(x, y) > 0) return;
-            if (delivered && (!level->has_texel(x, y) ||
-                              Edge(*level, level->tile_of(x, y)).distance_m(x, y) < level->blend_m))
+            if (delivered &&
+                (!level->has_texel(x, y) || Edge(*level, {x, y}).distance_m(x, y) < level->blend_m))
                 return;
             const double ours = delivered ? atlas.height_m(*level, x, y) + terrain.frame().origin_height_m()
                                           : sample.ground.at(x, y);

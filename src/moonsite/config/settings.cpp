@@ -1,17 +1,15 @@
 #include "moonsite/config/settings.h"
 
 #include <fmt/ranges.h>
-
 #include <yaml-cpp/eventhandler.h>
-#include "moonsite/core/error.h"
 
 #include <sstream>
 
+#include "moonsite/core/error.h"
 #include "moonsite/core/files.h"
 #include "moonsite/core/text.h"
 
 namespace moonsite {
-
 namespace {
 
 /// Throws if a document starts where the last one did. At a stray comma, yaml-cpp yields those for ever.

@@ -58,7 +58,7 @@ void write_through_assimp(Scene scene, MeshFormat format, Delivery& delivery) {
     MeshTarget target{format, delivery.path(), {}, {}};
     if (format == MeshFormat::obj) {
         turn_y_up(scene);
-        target.library = delivery.companion(".mtl");
+        target.mtl_file = delivery.companion(".mtl");
         target.texture = delivery.companion(".png");
         write_file(target.texture, Png(scene.materials.at(0).colour_map.image).pieces());
     }

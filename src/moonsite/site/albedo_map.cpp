@@ -21,10 +21,9 @@ Raster<float> level_albedo(const Terrain& terrain, std::span<const Level> levels
         if (level.has_all(under.grown(ceil_int(level.blend_m / level.texel_m)))) continue;
         for_each_texel(part, [&](int i, int j) {
             const ivec2 texel = albedo_spacing * ivec2(i, j);
-            const double weight =
-                level.has_texel(texel.x, texel.y)
-                    ? Edge(level, level.tile_of(texel.x, texel.y)).weight(texel.x, texel.y, next.texel_m)
-                    : 0;
+            const double weight = level.has_texel(texel.x, texel.y)
+                                      ? Edge(level, texel).weight(texel.x, texel.y, next.texel_m)
+                                      : 0;
             const double other =
                 bilinear(coarse.index(grid.centre(i, j)), [&](int x, int y) { return beneath.at(x, y); });
             albedo.at(i, j) = static_cast<float>(std::lerp(other, double{albedo.at(i, j)}, weight));

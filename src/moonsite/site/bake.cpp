@@ -57,7 +57,7 @@ Sample sample_level(const Terrain& terrain, const Atlas& atlas, std::size_t inde
     for_each_tile(level, window, [&](int i, int j) {
         const Window tile = level.tile_texels(i, j);
         if (level.has_all(tile.grown(1))) return;
-        const Edge edge(level, {i, j});
+        const Edge edge(level, {tile.x, tile.y});
         const Grid coarse = next.grid();
         Raster<double> beneath(coarse.covering(level.grid().bounds(tile)).grown(1));
         for_each_texel(beneath.window(),

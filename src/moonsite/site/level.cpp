@@ -11,7 +11,8 @@ bool Level::has_all(const Window& window) const {
     return all;
 }
 
-Edge::Edge(const Level& level, ivec2 tile) : texel_m_(level.texel_m), blend_m_(level.blend_m) {
+Edge::Edge(const Level& level, ivec2 texel) : texel_m_(level.texel_m), blend_m_(level.blend_m) {
+    const ivec2 tile = level.tile_of(texel.x, texel.y);
     for_each_texel({tile.x - 1, tile.y - 1, 3, 3}, [&](int i, int j) {
         const Window texels = level.tile_texels(i, j);
         if (!level.has_tile(i, j)) missing_.at(count_++) = dvec2(texels.x, texels.y) + (tile_side - 1) / 2.0;

@@ -57,10 +57,10 @@ struct Level {
     bool has_all(const Window& window) const;
 };
 
-/// A level's edge, as seen from the texels of one of its tiles.
+/// A level's edge, as seen from the tile that holds `texel`.
 class Edge {
 public:
-    Edge(const Level& level, ivec2 tile);
+    Edge(const Level& level, ivec2 texel);
 
     /// Metres from a texel's centre to the nearest missing tile, if that is less than a tile away; else
     /// infinity.

@@ -109,7 +109,7 @@ void moonsite_write_mesh(const Scene& scene, const MeshTarget& target) {
         return ByteView(static_cast<const std::uint8_t*>(b.data), b.size);
     };
     write_file(target.path, {bytes(*blob)});
-    if (blob->next != nullptr) write_file(target.library, {bytes(*blob->next)});
+    if (blob->next != nullptr) write_file(target.mtl_file, {bytes(*blob->next)});
 }
 
 }  // namespace moonsite
