@@ -48,11 +48,12 @@ pkg_check_modules(render REQUIRED IMPORTED_TARGET assimp epoxy)
 function(sources_of variable)
     foreach(folder ${ARGN})
         file(GLOB files CONFIGURE_DEPENDS src/moonsite/${folder}/*.cpp)
+        string(REPLACE "/" "_" group ${folder})
         list(APPEND all ${files})
         foreach(file ${files})
             file(STRINGS ${file} reincluded REGEX HWY_TARGET_INCLUDE)
             if(NOT reincluded AND NOT file MATCHES "props/import|export/region|dem/ingest")
-                set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${folder})
+                set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${group})
             endif()
         endforeach()
     endforeach()
@@ -60,7 +61,7 @@ function(sources_of variable)
 endfunction()
 
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} config/*.yaml shaders/* lua/*
-     src/moonsite/audit/*.md)
+     data/* src/moonsite/verify/audit/*.md)
 add_custom_command(
     OUTPUT resources.cpp
     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${resources}"
@@ -69,7 +70,9 @@ add_custom_command(
     VERBATIM)
 
 # Three libraries, so that a command loads GDAL or OpenGL only if it uses them.
-sources_of(files core config report geo photometry terrain trace props site openspace checks)
+sources_of(files core photometry geo geometry io config terrain terrain/features terrain/craters terrain/rocks
+           terrain/relief terrain/soil terrain/globe props levels gpu site scene tracer openspace verify/report
+           verify/statistics)
 add_library(moonsite STATIC ${files} ${PROJECT_BINARY_DIR}/resources.cpp)
 target_include_directories(moonsite PUBLIC src)
 target_compile_definitions(moonsite PUBLIC MOONSITE_VERSION="${PROJECT_VERSION}"
@@ -77,11 +80,11 @@ target_compile_definitions(moonsite PUBLIC MOONSITE_VERSION="${PROJECT_VERSION}"
 target_link_libraries(moonsite PUBLIC fmt::fmt glm::glm nlohmann_json::nlohmann_json
                       PRIVATE PkgConfig::core PkgConfig::models PNG::PNG TBB::tbb ${CMAKE_DL_LIBS})
 
-sources_of(files dem export)
+sources_of(files dem export export/raster export/mesh export/catalogue export/world)
 add_library(moonsite_gdal STATIC ${files})
 target_link_libraries(moonsite_gdal PUBLIC moonsite GDAL::GDAL)
 
-sources_of(files render audit)
+sources_of(files openspace/standin verify/pictures verify/audit)
 add_library(moonsite_render STATIC ${files})
 target_include_directories(moonsite_render SYSTEM PUBLIC ${LUA_INCLUDE_DIR})
 target_link_libraries(moonsite_render PUBLIC moonsite PkgConfig::render ${LUA_LIBRARIES})
@@ -90,7 +93,7 @@ set_target_properties(moonsite moonsite_gdal moonsite_render PROPERTIES UNITY_BU
 
 add_library(dem MODULE src/moonsite/dem/ingest.cpp)
 target_link_libraries(dem PRIVATE moonsite_gdal)
-add_library(mesh_formats MODULE src/moonsite/export/assimp/writer.cpp)
+add_library(mesh_formats MODULE src/moonsite/export/mesh/assimp/writer.cpp)
 target_link_libraries(mesh_formats PRIVATE moonsite PkgConfig::models)
 set_target_properties(dem mesh_formats PROPERTIES PREFIX "")
 

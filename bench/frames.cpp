@@ -4,11 +4,11 @@
 #include <chrono>
 
 #include "cli.h"
-#include "moonsite/core/png.h"
 #include "moonsite/geo/sky.h"
+#include "moonsite/gpu/glb.h"
+#include "moonsite/io/png.h"
 #include "moonsite/openspace/install.h"
-#include "moonsite/render/viewer.h"
-#include "moonsite/site/glb.h"
+#include "moonsite/openspace/standin/installed_views.h"
 
 using namespace moonsite;
 
@@ -96,7 +96,7 @@ int main(int argc, char** argv) {
         for (const std::size_t i : {0, 1}) install(make_bundle(sites.at(i), names.at(i), false), out);
         const fs::path assets = out / names[0].asset_folder();
         write_plain(sites[0], assets, paths[2]);
-        std::array viewers{Viewer(out, names[0]), Viewer(out, names[1])};
+        std::array viewers{InstalledViews(out, names[0]), InstalledViews(out, names[1])};
         Renderer renderer({});
 
         fmt::print("{:<12} {:>8} {:>9} {:>7} {:>15} {:>13}\n", "frame", "plain s", "ct18b1 s", "mare s",

@@ -1,14 +1,36 @@
 #include "cli.h"
 
 #include <malloc.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <filesystem>
 
 #include "moonsite/core/error.h"
+#include "moonsite/core/progress.h"
 #include "moonsite/core/text.h"
 
 namespace moonsite {
+
+namespace {
+
+/// On standard error: a bar on a terminal, and otherwise a line twice a minute.
+void show_progress(std::string_view label, int percent) {
+    using Clock = std::chrono::steady_clock;
+    static std::atomic<Clock::time_point> logged = Clock::now();
+    if (isatty(STDERR_FILENO) != 0) {
+        if (percent == Progress::finished) {
+            std::fputs("\r\033[K", stderr);
+        } else {
+            fmt::print(stderr, "\r{} [{:<25}] {:3} %", label, std::string(percent / 4, '#'), percent);
+        }
+    } else if (percent != Progress::finished && Clock::now() - logged.load() > std::chrono::seconds(30)) {
+        logged = Clock::now();
+        fmt::print(stderr, "{}: {} %\n", label, percent);
+    }
+}
+
+}  // namespace
 
 int run_command(CLI::App& app, int argc, char** argv, const std::function<int()>& command) {
     const auto fail = [&](int status, std::string_view message) {
@@ -21,6 +43,7 @@ int run_command(CLI::App& app, int argc, char** argv, const std::function<int()>
     mallopt(M_MMAP_THRESHOLD, 4 << 20);
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
     mallopt(M_TOP_PAD, 4 << 20);
+    listen_to_progress(show_progress);
     try {
         app.set_version_flag("--version", "Moonsite " MOONSITE_VERSION);
         app.parse(argc, argv);

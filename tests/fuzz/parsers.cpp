@@ -8,11 +8,11 @@
 
 #include "moonsite/config/load.h"
 #include "moonsite/core/error.h"
-#include "moonsite/dem/npy.h"
 #include "moonsite/geo/time.h"
+#include "moonsite/io/npy.h"
 #include "moonsite/site/manifest.h"
-#include "moonsite/terrain/catalogue.h"
-#include "moonsite/terrain/own_features.h"
+#include "moonsite/terrain/features/catalogue.h"
+#include "moonsite/terrain/features/own_features.h"
 
 using namespace moonsite;
 

@@ -3,9 +3,9 @@
 
 #include <functional>
 
-#include "moonsite/core/files.h"
 #include "moonsite/core/raster.h"
 #include "moonsite/dem/gdal.h"
+#include "moonsite/io/files.h"
 
 namespace moonsite::testing {
 

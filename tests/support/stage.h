@@ -1,7 +1,7 @@
 // Sites to draw, and ways to hold the audit's checks to a verdict.
 #pragma once
 
-#include "moonsite/audit/stage.h"
+#include "moonsite/verify/pictures/stage.h"
 #include "support/support.h"
 
 namespace moonsite::testing {

@@ -4,7 +4,6 @@
 
 #include "moonsite/core/error.h"
 #include "moonsite/core/text.h"
-#include "moonsite/dem/ingest.h"
 #include "moonsite/site/generate.h"
 
 namespace moonsite::testing {
@@ -25,10 +24,14 @@ fs::path Scratch::write(const std::string& name, std::string_view text) const {
     return path_ / name;
 }
 
+fs::path source_folder() {
+    return MOONSITE_SOURCE;
+}
+
 fs::path reference_data() {
     const char* folder = std::getenv("MOONSITE_TEST_DATA");
     if (folder != nullptr && *folder != '\0') return folder;
-    fmt::print("skipped: MOONSITE_TEST_DATA is not set\n");
+    fmt::print("Test skipped: MOONSITE_TEST_DATA is not set\n");
     return {};
 }
 
@@ -85,7 +88,7 @@ ConfigSources small_site(std::vector<std::string> more) {
 }
 
 fs::path make_site(const ConfigSources& sources, const fs::path& folder) {
-    generate_site(load_config(sources), folder, moonsite_ingest_dems);
+    generate_site(load_config(sources), folder);
     return folder;
 }
 

@@ -13,7 +13,7 @@ using Catch::Approx;
 #include <map>
 
 #include "moonsite/config/load.h"
-#include "moonsite/core/files.h"
+#include "moonsite/io/files.h"
 
 namespace moonsite::testing {
 
@@ -32,6 +32,9 @@ public:
 private:
     fs::path path_;
 };
+
+/// The checkout that the tests were built from.
+fs::path source_folder();
 
 /// The folder of reference data. If it is not set, this says so, which marks the test as skipped, and returns
 /// nothing.

@@ -2,7 +2,7 @@
 #include "moonsite/core/error.h"
 #include "moonsite/core/parallel.h"
 #include "moonsite/core/text.h"
-#include "moonsite/export/mosaic.h"
+#include "moonsite/export/raster/mosaic.h"
 #include "moonsite/export/request.h"
 
 using namespace moonsite;

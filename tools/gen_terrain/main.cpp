@@ -3,21 +3,9 @@
 #include "moonsite/config/load.h"
 #include "moonsite/core/error.h"
 #include "moonsite/core/parallel.h"
-#include "moonsite/core/program.h"
-#include "moonsite/dem/ingest.h"
 #include "moonsite/site/generate.h"
 
 using namespace moonsite;
-
-namespace {
-
-/// Loading GDAL takes a fifth as long as making a whole site, so it waits for a DEM.
-void ingest_through_plugin(Config& config, const std::vector<fs::path>& stores) {
-    void* entry = plugin_entry("dem", "moonsite_ingest_dems");
-    reinterpret_cast<decltype(&moonsite_ingest_dems)>(entry)(config, stores);
-}
-
-}  // namespace
 
 int main(int argc, char** argv) {
     CLI::App app("Makes a site folder: terrain, atlas, meshes and catalogues.", "gen-terrain");
@@ -51,7 +39,7 @@ int main(int argc, char** argv) {
         sources.file = config_file;
         with_threads(threads, [&] {
             fmt::print("{}", reference ? parameter_reference()
-                                       : generate_site(load_config(sources), out, ingest_through_plugin));
+                                       : summary_text(generate_site(load_config(sources), out)));
         });
         return 0;
     });

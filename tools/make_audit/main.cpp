@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli.h"
-#include "moonsite/audit/folder.h"
+#include "moonsite/verify/audit/folder.h"
 
 using namespace moonsite;
 

@@ -1,13 +1,13 @@
 #include "cli.h"
 #include "moonsite/core/error.h"
-#include "moonsite/core/png.h"
-#include "moonsite/core/staging.h"
 #include "moonsite/core/text.h"
+#include "moonsite/io/atomic_output.h"
+#include "moonsite/io/png.h"
 #include "moonsite/openspace/install.h"
-#include "moonsite/render/compare.h"
-#include "moonsite/render/contact_sheet.h"
-#include "moonsite/render/sequence.h"
-#include "moonsite/site/sky_table.h"
+#include "moonsite/openspace/standin/contact_sheet.h"
+#include "moonsite/openspace/standin/sequence.h"
+#include "moonsite/scene/sky_table.h"
+#include "moonsite/verify/pictures/compare.h"
 
 using namespace moonsite;
 
@@ -50,16 +50,16 @@ fs::path output_file(const fs::path& out, const fs::path& name) {
     return out / name;
 }
 
-int render(const Request& request, Viewer& viewer) {
+int render(const Request& request, InstalledViews& views) {
     const bool all = lower_case(request.view) == "all";
     if (all && output_file(request.out, "T01.png") == request.out)
         throw InputError("--view all needs a folder for --out");
     const ivec2 size = parse_size(request.size);
     Renderer renderer({.size = size});
-    ContactSheet sheet(size.x, size.y, static_cast<int>(viewer.ids().size()));
-    for (const std::string& id : all ? viewer.ids() : std::vector{viewer.id_named(request.view)}) {
+    ContactSheet sheet(size.x, size.y, static_cast<int>(views.ids().size()));
+    for (const std::string& id : all ? views.ids() : std::vector{views.id_named(request.view)}) {
         const fs::path file = output_file(request.out, id + ".png");
-        const SceneState scene = viewer.scene(id, request.instant());
+        const SceneState scene = views.scene(id, request.instant());
         const Image picture = renderer.draw(scene).displayed();
         replace_file(file, Png(picture).pieces());
         sheet.add(picture);
@@ -69,27 +69,27 @@ int render(const Request& request, Viewer& viewer) {
     return 0;
 }
 
-int film(const Request& request, Viewer& viewer, bool size_given) {
+int film(const Request& request, InstalledViews& views, bool size_given) {
     const Site site(request.site);
     const Atlas atlas = site.atlas();
     Sequence sequence{
         load_rig(request.camera, size_given ? std::optional(parse_size(request.size)) : std::nullopt),
         {},
-        viewer.id_named(request.view),
+        views.id_named(request.view),
         request.instant()};
     sequence.poses =
         request.poses.empty() ? traverse_poses(site, sequence.rig) : read_poses(request.poses, site, atlas);
     const fs::path folder = request.out == "output" ? "output/frames" : request.out;
     if (fs::is_regular_file(folder) || fs::weakly_canonical(folder) == fs::current_path())
         throw InputError("--out must be a folder for the frames, and not this one");
-    fmt::print("Wrote {} pictures to {}\n", render_sequence(site, atlas, viewer, sequence, folder),
+    fmt::print("Wrote {} pictures to {}\n", render_sequence(site, atlas, views, sequence, folder),
                folder.string());
     return 0;
 }
 
-int compare(const Request& request, Viewer& viewer) {
+int compare(const Request& request, InstalledViews& views) {
     const fs::path page = output_file(request.out, "compare.html");
-    const Comparison comparison = compare_screenshots(viewer, request.screenshots);
+    const Comparison comparison = compare_screenshots(views, request.screenshots);
     replace_file(page, {bytes_of(comparison.html)});
     fmt::print("{}Wrote {}\n", comparison.table, page.string());
     return comparison.passed ? 0 : exit_check_failed;
@@ -145,11 +145,11 @@ int main(int argc, char** argv) {
         }
         if (!request.screenshots.empty()) locate_self_test(request, app.count("site") > 0);
         const BundleNames names(request.name.empty() ? default_bundle_name : request.name);
-        const Staging scratch(fs::temp_directory_path() / "view");
+        const AtomicOutput scratch(fs::temp_directory_path() / "view");
         if (request.user_dir.empty()) install(make_bundle(Site(request.site), names, false), scratch.path());
-        Viewer viewer(request.user_dir.empty() ? scratch.path() : user_folder(request.user_dir), names);
-        if (!request.camera.empty() || !request.poses.empty())
-            return film(request, viewer, size->count() > 0);
-        return request.screenshots.empty() ? render(request, viewer) : compare(request, viewer);
+        InstalledViews views(request.user_dir.empty() ? scratch.path() : user_folder(request.user_dir),
+                             names);
+        if (!request.camera.empty() || !request.poses.empty()) return film(request, views, size->count() > 0);
+        return request.screenshots.empty() ? render(request, views) : compare(request, views);
     });
 }

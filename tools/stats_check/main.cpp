@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "cli.h"
-#include "moonsite/checks/site_report.h"
-#include "moonsite/core/staging.h"
+#include "moonsite/io/atomic_output.h"
+#include "moonsite/verify/statistics/site_report.h"
 
 using namespace moonsite;
 

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "moonsite/config/load.h"
+#include "moonsite/config/migration.h"
 #include "moonsite/config/rig.h"
 
 namespace moonsite {
@@ -23,7 +24,7 @@ struct Writer {
     std::string operator()(const NumbersField& field) const {
         return fmt::format("[{}]", fmt::join(*field.values, ", "));
     }
-    std::string operator()(const ChoiceField& field) const { return *field.value; }
+    std::string operator()(const ChoiceField& field) const { return field.get(); }
     std::string operator()(const bool* field) const { return *field ? "true" : "false"; }
 
     std::string operator()(const RecordsField& field) const {
@@ -118,8 +119,33 @@ std::string dem_options_text(const DemConfig& dem) {
     return text;
 }
 
+std::map<std::string, std::string> setting_values(Config config) {
+    std::map<std::string, std::string> values;
+    for (const Parameter& p : parameters(config)) values[std::string(p.key)] = std::visit(Writer(), p.field);
+    return values;
+}
+
+std::string derived_yaml(const Config& asked, const Config& derived) {
+    std::string text =
+        "# What gen-terrain worked out from site.yaml and the ground. A remake works it out again.\n";
+    const std::map<std::string, std::string> before = setting_values(asked);
+    for (const auto& [key, value] : setting_values(derived)) {
+        if (value != before.at(key)) text += fmt::format("{}: {}\n", key, value);
+    }
+    return text;
+}
+
 std::string config_yaml(Config config) {
-    std::string text = "# Every setting of this site. `gen-terrain --config` with this file remakes it.\n";
+    // Whatever differs from the preset was asked for, so only the rest needs listing.
+    const std::map<std::string, std::string> usual = setting_values(load_config({.preset = config.preset}));
+    std::vector<std::string> asked;
+    for (const auto& [key, value] : setting_values(config)) {
+        if (key != "preset" && config.asked.contains(key) && value == usual.at(key)) asked.push_back(key);
+    }
+    std::string text = site_yaml_heading();
+    if (!asked.empty())
+        text += fmt::format("asked: [{}]  # the preset's values, which another preset leaves\n",
+                            fmt::join(asked, ", "));
     std::string_view section;
     for (const Parameter& parameter : parameters(config)) {
         const std::size_t dot = parameter.key.find('.');

@@ -14,6 +14,7 @@ struct ConfigSources {
     std::string seed{};
     std::string site{};               ///< "LAT,LON"
     std::vector<std::string> dems{};  ///< "FILE" or "FILE,option=value,..."; these replace the file's DEMs.
+    std::filesystem::path derived{};  ///< A site's derived.yaml, when the site is opened and not remade.
 };
 
 /// Throws InputError, naming the file and line, the value and what would be valid.

@@ -18,10 +18,24 @@ struct NumberField {
     Range range;
 };
 
+/// One of a few words.
 struct ChoiceField {
-    std::string* value;
     std::vector<std::string> choices;
+    std::function<std::string()> get;
+    std::function<void(std::size_t)> choose;  ///< By index into `choices`.
 };
+
+/// `words` name the enumerators, in their order.
+template <class Enum>
+ChoiceField choice(Enum& value, const std::vector<std::string>& words) {
+    return {words, [&value, words] { return words.at(static_cast<std::size_t>(value)); },
+            [&value](std::size_t index) { value = static_cast<Enum>(index); }};
+}
+
+/// For a name that is looked up in data, such as a preset's.
+inline ChoiceField choice(std::string& value, const std::vector<std::string>& words) {
+    return {words, [&value] { return value; }, [&value, words](std::size_t index) { value = words[index]; }};
+}
 
 /// One number, or a list of up to `most`.
 struct NumbersField {
@@ -56,6 +70,10 @@ struct Parameter {
     Source source;
     std::string_view meaning;
 };
+
+/// Those of the statistical ground, and of the globe.
+std::vector<Parameter> ground_parameters(Config& config);
+std::vector<Parameter> globe_parameters(Config& config);
 
 /// Every parameter, bound to the fields of `config`.
 std::vector<Parameter> parameters(Config& config);

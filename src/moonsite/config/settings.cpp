@@ -6,8 +6,8 @@
 #include <sstream>
 
 #include "moonsite/core/error.h"
-#include "moonsite/core/files.h"
 #include "moonsite/core/text.h"
+#include "moonsite/io/files.h"
 
 namespace moonsite {
 namespace {
@@ -55,6 +55,13 @@ YAML::Node parse_yaml(const std::string& text, const Origin& origin) {
     }
 }
 
+SettingsFile::SettingsFile(const fs::path& file) : origin{file.string(), true, file.parent_path()} {
+    const MappedFile contents(file);
+    if (contents.text().size() > 1 << 20) throw InputError("{} is over the limit of 1 MB", file.string());
+    text = contents.text();
+    document = parse_yaml(text, origin);
+}
+
 Settings::Settings(std::vector<Parameter> parameters) : parameters_(std::move(parameters)) {
     for (const Parameter& p : parameters_)
         read_value(p, YAML::Load(std::string(p.default_yaml)), {"default"});
@@ -68,10 +75,8 @@ void Settings::apply(const YAML::Node& document, const Origin& origin) {
 }
 
 void Settings::apply_file(const fs::path& file) {
-    const MappedFile contents(file);
-    if (contents.text().size() > 1 << 20) throw InputError("{} is over the limit of 1 MB", file.string());
-    const Origin origin{file.string(), true, file.parent_path()};
-    apply(parse_yaml(std::string(contents.text()), origin), origin);
+    const SettingsFile parsed(file);
+    apply(parsed.document, parsed.origin);
 }
 
 void Settings::set(const std::string& key, const std::string& value, const std::string& option) {
@@ -87,6 +92,7 @@ void Settings::apply_entry(const std::string& section, const YAML::Node& name, c
     if (parameter != parameters_.end()) {
         if (!in_document_.insert(key).second) origin.fail(name, fmt::format("'{}' is set twice", key));
         if (value.IsNull()) origin.fail(name, fmt::format("'{}' has no value", key));
+        if (ignored_.contains(key)) return;
         read_value(*parameter, value, origin);
         given_.insert(key);
         return;

@@ -10,6 +10,16 @@ namespace moonsite {
 /// Throws InputError, naming the line, unless the text is one document.
 YAML::Node parse_yaml(const std::string& text, const Origin& origin);
 
+/// A settings file, parsed.
+struct SettingsFile {
+    /// Throws InputError if it is unreadable, too large or not YAML.
+    explicit SettingsFile(const std::filesystem::path& file);
+
+    Origin origin;
+    std::string text;
+    YAML::Node document;
+};
+
 class Settings {
 public:
     /// Gives each parameter its default.
@@ -19,6 +29,9 @@ public:
     void apply(const YAML::Node& document, const Origin& origin);
     void apply_file(const std::filesystem::path& file);
     void set(const std::string& key, const std::string& value, const std::string& option);
+
+    /// From now on, leaves these keys as they are.
+    void ignore(std::set<std::string> keys) { ignored_ = std::move(keys); }
 
     /// Every key that has been applied.
     std::set<std::string>& given() { return given_; }
@@ -31,6 +44,7 @@ private:
 
     std::vector<Parameter> parameters_;
     std::set<std::string> given_;
+    std::set<std::string> ignored_;
     std::set<std::string> in_document_;
 };
 

@@ -17,7 +17,7 @@ dvec2 half_size(const RectangleConfig& level) {
 void validate_rectangles(const Config& config) {
     const auto& levels = config.levels.rectangles;
     if (levels.empty()) return;
-    if (config.rover.path == "auto")
+    if (config.rover.path == PathChoice::safe_lane)
         throw InputError("rover.path: auto needs levels that follow the path, and levels.rectangles do not");
     for (std::size_t i = 0; i < levels.size(); ++i) {
         if (levels[i].columns % 64 != 0 || levels[i].rows % 64 != 0) {

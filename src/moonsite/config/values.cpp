@@ -78,9 +78,9 @@ struct Reader {
     }
 
     void operator()(const ChoiceField& field) const {
-        *field.value = lower_case(text());
-        if (std::ranges::count(field.choices, *field.value) == 0)
-            fail(fmt::format("one of {}", fmt::join(field.choices, ", ")));
+        const auto word = std::ranges::find(field.choices, lower_case(text()));
+        if (word == field.choices.end()) fail(fmt::format("one of {}", fmt::join(field.choices, ", ")));
+        field.choose(word - field.choices.begin());
     }
 
     void operator()(std::uint64_t* field) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cassert>
+
 #include "moonsite/core/memory.h"
 
 namespace moonsite {
@@ -25,7 +27,12 @@ struct Image {
     const std::uint8_t* pixel(int x, int y) const { return bytes.data() + offset(x, y); }
 
 private:
-    std::size_t offset(int x, int y) const { return (static_cast<std::size_t>(y) * width + x) * channels; }
+    /// A column may run on into later rows, and one past the last pixel is an end pointer.
+    std::size_t offset(int x, int y) const {
+        const std::size_t index = static_cast<std::size_t>(y) * width + x;
+        assert(x >= 0 && y >= 0 && index <= static_cast<std::size_t>(width) * height);
+        return index * channels;
+    }
 };
 
 }  // namespace moonsite

@@ -1,6 +1,7 @@
 // Keyed random numbers. Nothing shares a stream, so any part of the ground can be made alone, in any order.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <pcg_random.hpp>
 
@@ -18,14 +19,15 @@ enum class Layer : std::uint8_t {
     survey = 8
 };
 
-/// A well-mixed name for a stream, built up one coordinate at a time.
+/// A hash that names a stream.
 class Key {
 public:
     Key(std::uint64_t seed, Layer layer) : bits_(mix(mix(seed) + static_cast<std::uint64_t>(layer))) {}
 
-    Key operator/(std::int64_t coordinate) const {
+    /// The key of a part of this stream, such as a cell's. The order of the coordinates matters.
+    Key hashed_with(std::integral auto... coordinates) const {
         Key child = *this;
-        child.bits_ = mix(bits_ + static_cast<std::uint64_t>(coordinate));
+        ((child.bits_ = mix(child.bits_ + static_cast<std::uint64_t>(coordinates))), ...);
         return child;
     }
 

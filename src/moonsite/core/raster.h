@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 
 #include "moonsite/core/grid.h"
 #include "moonsite/core/memory.h"
@@ -37,7 +38,10 @@ public:
     }
 
 private:
-    std::ptrdiff_t offset(int x, int y) const { return (y - window_.y) * stride_ + (x - window_.x); }
+    std::ptrdiff_t offset(int x, int y) const {
+        assert(x >= window_.x && x - window_.x < stride_ && y >= window_.y && y < window_.y_end());
+        return (y - window_.y) * stride_ + (x - window_.x);
+    }
 
     Window window_;
     std::ptrdiff_t stride_ = 0;

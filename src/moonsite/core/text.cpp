@@ -74,6 +74,14 @@ std::string nearest_word(std::string_view word, std::span<const std::string> can
     return *std::ranges::min_element(candidates, {}, [&](const auto& c) { return edit_distance(word, c); });
 }
 
+std::string escape_html(std::string_view text) {
+    std::string safe;
+    for (const char c : text)
+        safe += std::string_view("&<>\"'").find(c) == std::string_view::npos ? std::string(1, c)
+                                                                             : fmt::format("&#{};", int{c});
+    return safe;
+}
+
 std::string format_length(double metres) {
     if (std::abs(metres) >= 999.5) return fmt::format("{:.4g} km", metres / 1000);
     if (std::abs(metres) >= 0.9995) return fmt::format("{:.3g} m", metres);

@@ -24,6 +24,9 @@ std::vector<double> parse_numbers(std::string_view text, std::size_t count, std:
 /// The candidate fewest edits away from `word`.
 std::string nearest_word(std::string_view word, std::span<const std::string> candidates);
 
+/// Safe as text or as an attribute, in HTML or XML.
+std::string escape_html(std::string_view text);
+
 /// A length in the unit that reads best: "1.56 cm", "150 km".
 std::string format_length(double metres);
 

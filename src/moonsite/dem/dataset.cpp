@@ -4,7 +4,7 @@
 
 #include "moonsite/core/error.h"
 #include "moonsite/core/text.h"
-#include "moonsite/dem/npy.h"
+#include "moonsite/io/npy.h"
 
 namespace moonsite {
 namespace {

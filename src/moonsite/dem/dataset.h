@@ -1,8 +1,8 @@
 #pragma once
 
 #include "moonsite/config/config.h"
-#include "moonsite/core/files.h"
 #include "moonsite/dem/gdal.h"
+#include "moonsite/io/files.h"
 
 namespace moonsite {
 

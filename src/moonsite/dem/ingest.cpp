@@ -8,7 +8,7 @@
 #include "moonsite/dem/placement.h"
 #include "moonsite/dem/resolution.h"
 #include "moonsite/dem/warp.h"
-#include "moonsite/terrain/block.h"
+#include "moonsite/terrain/relief/block.h"
 #include "moonsite/terrain/stored_dem.h"
 
 namespace moonsite {

@@ -1,8 +1,8 @@
 #include "moonsite/dem/label.h"
 
 #include "moonsite/core/error.h"
-#include "moonsite/core/files.h"
 #include "moonsite/core/text.h"
+#include "moonsite/io/files.h"
 
 namespace moonsite {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "moonsite/terrain/catalogue.h"
+#include "moonsite/terrain/features/catalogue.h"
 
 namespace moonsite {
 

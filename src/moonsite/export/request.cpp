@@ -4,14 +4,14 @@
 
 #include "moonsite/core/error.h"
 #include "moonsite/core/text.h"
-#include "moonsite/export/arrays.h"
-#include "moonsite/export/catalogue.h"
-#include "moonsite/export/illumination.h"
-#include "moonsite/export/mesh_files.h"
-#include "moonsite/export/mosaic.h"
-#include "moonsite/export/reproject.h"
-#include "moonsite/export/worlds.h"
-#include "moonsite/site/times.h"
+#include "moonsite/export/catalogue/catalogue.h"
+#include "moonsite/export/mesh/mesh_files.h"
+#include "moonsite/export/raster/arrays.h"
+#include "moonsite/export/raster/illumination.h"
+#include "moonsite/export/raster/mosaic.h"
+#include "moonsite/export/raster/reproject.h"
+#include "moonsite/export/world/worlds.h"
+#include "moonsite/geo/times_of_day.h"
 
 namespace moonsite {
 namespace {
@@ -149,14 +149,15 @@ std::string write_mesh(const Job& job) {
                             : job.has_rocks()               ? RockStyle::surface
                                                             : RockStyle::none;
     const std::vector<Prop> props = job.props();
-    Scene scene = make_scene(job.terrain, {region_of(job.window(), job.resolution_m()), job.max_error_m(),
-                                           rocks, job.request.min_diameter_m.value_or(0)});
-    for (const Prop& prop : props) add_prop(scene, prop);
+    MeshModel model =
+        make_mesh_model(job.terrain, {region_of(job.window(), job.resolution_m()), job.max_error_m(), rocks,
+                                      job.request.min_diameter_m.value_or(0)});
+    for (const Prop& prop : props) add_prop(model, prop);
     std::string summary =
-        fmt::format("{} triangles in {} part{}, within {} of each texel of {}{}", scene.triangles(),
-                    scene.parts.size(), scene.parts.size() == 1 ? "" : "s", format_length(job.max_error_m()),
-                    format_length(job.resolution_m()), origin_note(scene.origin));
-    export_mesh(std::move(scene), Format, job.terrain.frame(), job.max_error_m(), job.out);
+        fmt::format("{} triangles in {} part{}, within {} of each texel of {}{}", model.triangles(),
+                    model.parts.size(), model.parts.size() == 1 ? "" : "s", format_length(job.max_error_m()),
+                    format_length(job.resolution_m()), origin_note(model.origin));
+    export_mesh(std::move(model), Format, job.terrain.frame(), job.max_error_m(), job.out);
     return summary;
 }
 

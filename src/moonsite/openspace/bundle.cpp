@@ -4,6 +4,8 @@
 
 #include "moonsite/core/error.h"
 #include "moonsite/core/resources.h"
+#include "moonsite/gpu/params_glsl.h"
+#include "moonsite/gpu/site_model.h"
 #include "moonsite/openspace/lua_data.h"
 #include "moonsite/openspace/profile.h"
 #include "moonsite/photometry/lights.h"
@@ -69,6 +71,35 @@ std::string rover_script(const SiteFrame& frame, const RoverPath& path, const To
                        lua_literal(tour.departures), lua_literal(rows), resource("lua/bundle/rover.lua"));
 }
 
+/// Takes the site's stored models if they suit today's shaders, and otherwise makes them from its ground.
+/// Their names go into `data`.
+ModelLayout add_models(const Site& site, Bundle& bundle, Json& data) {
+    // OpenSpace caches a model by path and time stamp, so new content needs a new name.
+    const auto path_of = [&](const std::string& model, const std::string& hash) {
+        const std::string file = fmt::format("moonsite_{}_{}.glb", model, hash);
+        data[model + "_model"] = file;
+        return (bundle.names.asset_folder() / file).string();
+    };
+    if (site.manifest().model.version == model_version) {
+        for (const std::string model : {"site", "globe"}) {
+            const fs::path stored = site.file(model + ".glb");
+            bundle.models[path_of(model, site.manifest().files.at(model + ".glb"))] = stored;
+        }
+        return site.manifest().model;
+    }
+
+    const auto add = [&](const std::string& model, const ByteChunks& glb) {
+        std::string& bytes = bundle.texts[path_of(model, hash_of(glb))];
+        for (const ByteView chunk : glb) bytes.append(chunk.begin(), chunk.end());
+    };
+    const Terrain terrain = site.terrain();
+    const Atlas atlas = site.atlas();
+    const SiteModel model(terrain, atlas, site.props());
+    add("site", model.glb());
+    add("globe", GlobeModel(terrain, atlas).glb());
+    return model.layout();
+}
+
 }  // namespace
 
 BundleNames::BundleNames(std::string bundle_name) : name(std::move(bundle_name)) {
@@ -89,20 +120,14 @@ Bundle make_bundle(const Site& site, const BundleNames& names, bool self_test) {
         return (names.asset_folder() / file.filename()).string();
     };
 
-    // OpenSpace caches a model by path and time stamp, so new content needs a new name.
     Json data = site_data(site, names, tour);
-    for (const std::string model : {"site", "globe"}) {
-        const fs::path source = site.file(model + ".glb");
-        const std::string file =
-            fmt::format("moonsite_{}_{}.glb", model, site.manifest().files.at(model + ".glb"));
-        bundle.models[in_folder(file)] = source;
-        data[model + "_model"] = file;
-    }
+    const ModelLayout layout = add_models(site, bundle, data);
     for (const Resource& file : resources()) {
         const fs::path folder = fs::path(file.path).parent_path();
         if (folder == "shaders" || folder == "lua/bundle") bundle.texts[in_folder(file.path)] = file.text;
     }
-    bundle.texts[in_folder("params.glsl")] = read_text(site.file("params.glsl"));
+    bundle.texts[in_folder("params.glsl")] =
+        params_glsl(site.config(), site.frame(), site.manifest().levels, layout);
     bundle.texts[in_folder("data.asset")] =
         fmt::format("{}asset.export(\"data\", {})\n", generated, lua_literal(data));
     bundle.texts[in_folder("rover.lua")] = rover_script(site.frame(), path, tour);
@@ -113,9 +138,8 @@ Bundle make_bundle(const Site& site, const BundleNames& names, bool self_test) {
         bundle.texts[BundleNames::profile_file(names.self_test_profile())] = self_test_profile(names, tour);
 
     // Drivers pad RGB to four bytes and OpenSpace adds mipmaps; the globe's buffers are 13 MB.
-    const Manifest& manifest = site.manifest();
     const auto texels = [](ivec2 size) { return static_cast<double>(size.x) * size.y; };
-    bundle.gpu_bytes = (texels(manifest.atlas_size) + texels(manifest.table_size)) * 4 * 4 / 3 + 13e6;
+    bundle.gpu_bytes = (texels(layout.atlas_size) + texels(layout.table_size)) * 4 * 4 / 3 + 13e6;
     const Moment& morning = tour.views.front().moment;
     bundle.notes = fmt::format("Morning is {} UTC{}{}", format_utc(morning.time),
                                morning.caveat.empty() ? "" : ". ", morning.caveat);

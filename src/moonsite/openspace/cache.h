@@ -1,7 +1,7 @@
 // OpenSpace keeps a decoded copy of every model that it has ever loaded, and never removes one.
 #pragma once
 
-#include "moonsite/core/files.h"
+#include "moonsite/io/files.h"
 
 namespace moonsite {
 

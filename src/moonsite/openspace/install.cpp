@@ -2,7 +2,7 @@
 
 #include "moonsite/core/error.h"
 #include "moonsite/core/json.h"
-#include "moonsite/core/staging.h"
+#include "moonsite/io/atomic_output.h"
 
 namespace moonsite {
 namespace {
@@ -66,7 +66,7 @@ std::string install(const Bundle& bundle, const fs::path& user_dir) {
     for (const auto& [path, source] : bundle.models) size += static_cast<double>(fs::file_size(source));
     require_free_space(user_dir, size);
 
-    Staging staging(user_dir / names.asset_folder());
+    AtomicOutput staging(user_dir / names.asset_folder());
     const auto staged = [&](const fs::path& path) { return staging.path() / path.filename(); };
     for (const auto& [path, source] : bundle.models) {
         const MappedFile model(source);

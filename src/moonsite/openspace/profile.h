@@ -2,7 +2,7 @@
 #pragma once
 
 #include "moonsite/openspace/bundle.h"
-#include "moonsite/site/views.h"
+#include "moonsite/scene/views.h"
 
 namespace moonsite {
 

@@ -16,7 +16,7 @@ namespace moonsite {
 namespace {
 
 /// From the file's axes to ours. The front of a y-up model is along z, as in glTF.
-glm::dmat4 upright(const aiScene& scene, const std::string& extension, std::string up) {
+glm::dmat4 upright(const aiScene& scene, const std::string& extension, UpAxis up) {
     double metres = 1;
     int up_axis =
         std::ranges::count(std::array{".stl", ".ply", ".3mf", ".off", ".amf", ".dxf"}, extension) > 0 ? 2 : 1;
@@ -28,8 +28,8 @@ glm::dmat4 upright(const aiScene& scene, const std::string& extension, std::stri
         metres = centimetres / 100.0;
     }
     if (extension == ".blend" && scene.mRootNode->mTransformation.IsIdentity()) up_axis = 2;
-    if (up == "auto") up = up_axis == 2 ? "z" : "y";
-    return {metres * (up == "z" ? dmat3(1) : dmat3(-1, 0, 0, 0, 0, 1, 0, 1, 0))};
+    if (up == UpAxis::by_format) up = up_axis == 2 ? UpAxis::z : UpAxis::y;
+    return {metres * (up == UpAxis::z ? dmat3(1) : dmat3(-1, 0, 0, 0, 0, 1, 0, 1, 0))};
 }
 
 struct Import {

@@ -4,8 +4,9 @@
 #include <array>
 #include <string>
 
-#include "moonsite/core/files.h"
 #include "moonsite/core/image.h"
+#include "moonsite/geometry/box.h"
+#include "moonsite/io/files.h"
 #include "moonsite/photometry/opaque_surface.h"
 
 namespace moonsite {
@@ -42,14 +43,6 @@ struct PropTriangle {
 struct PropModel {
     std::vector<PropMaterial> materials;
     std::vector<PropTriangle> triangles;
-};
-
-struct Box {
-    dvec3 min{std::numeric_limits<double>::infinity()};
-    dvec3 max{-std::numeric_limits<double>::infinity()};
-
-    dvec3 size() const { return max - min; }
-    void add(const dvec3& point) { *this = {glm::min(min, point), glm::max(max, point)}; }
 };
 
 Box box_round(const PropModel& model);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "moonsite/config/config.h"
+#include "moonsite/geo/ray_cast.h"
 #include "moonsite/props/model.h"
-#include "moonsite/trace/ray_cast.h"
 
 namespace moonsite {
 

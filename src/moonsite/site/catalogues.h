@@ -1,8 +1,8 @@
 // The site folder's catalogues: the features that some level resolves.
 #pragma once
 
-#include "moonsite/site/level.h"
-#include "moonsite/terrain/catalogue.h"
+#include "moonsite/levels/level.h"
+#include "moonsite/terrain/features/catalogue.h"
 
 namespace moonsite {
 

@@ -5,20 +5,21 @@
 #include "moonsite/config/describe.h"
 #include "moonsite/core/error.h"
 #include "moonsite/core/parallel.h"
-#include "moonsite/core/png.h"
 #include "moonsite/core/progress.h"
-#include "moonsite/core/staging.h"
-#include "moonsite/site/bake.h"
+#include "moonsite/geo/times_of_day.h"
+#include "moonsite/gpu/params_glsl.h"
+#include "moonsite/gpu/site_model.h"
+#include "moonsite/io/atomic_output.h"
+#include "moonsite/io/png.h"
+#include "moonsite/levels/bake.h"
+#include "moonsite/levels/preview.h"
 #include "moonsite/site/catalogues.h"
 #include "moonsite/site/lane.h"
 #include "moonsite/site/manifest.h"
-#include "moonsite/site/meshes.h"
-#include "moonsite/site/params_glsl.h"
-#include "moonsite/site/preview.h"
 #include "moonsite/site/rover.h"
 #include "moonsite/site/staged_props.h"
+#include "moonsite/site/store_dems.h"
 #include "moonsite/site/summary.h"
-#include "moonsite/site/times.h"
 #include "moonsite/terrain/survey.h"
 
 namespace moonsite {
@@ -32,7 +33,7 @@ public:
     const fs::path& path() const { return path_; }
     const std::map<std::string, std::string>& hashes() const { return hashes_; }
 
-    void write(const std::string& name, const Pieces& pieces) {
+    void write(const std::string& name, const ByteChunks& pieces) {
         write_file(path_ / name, pieces);
         record(name, hash_of(pieces));
     }
@@ -79,37 +80,38 @@ dvec3 rock_near_start(const Terrain& terrain, const Atlas& atlas, const RoverSto
     return {best, atlas.height_m(best).value_or(0)};
 }
 
-void write_site_model(const Terrain& terrain, const Atlas& atlas, std::span<const Prop> props, Folder& folder,
-                      Manifest& manifest) {
-    const Tables tables = build_tables(terrain, atlas, props);
-    const Png atlas_png(atlas.image);
-    const Png table_png(tables.image);
-    double highest_m = tables.highest_m;
-    for (const PropRecord& prop : manifest.props)
-        highest_m = std::max(highest_m, prop.stance.origin.z + glm::length(prop.size_m));
-    const Mesh proxy = site_proxy(terrain.frame(), atlas.levels.back().bounds(), tables.lowest_m, highest_m);
-    in_parallel({[&] { folder.write("atlas.png", atlas_png.pieces()); },
-                 [&] {
-                     folder.write("site.glb", Glb(proxy, {atlas_png.pieces(), table_png.pieces()}).pieces());
-                 }});
-    folder.write("params.glsl", {bytes_of(params_glsl(terrain.config(), terrain.frame(), atlas, tables))});
-    manifest.tables = tables.sections;
-    manifest.table_size = {tables.image.width, tables.image.height};
+ModelLayout write_site_model(const Terrain& terrain, const Atlas& atlas, std::span<const Prop> props,
+                             Folder& folder) {
+    const SiteModel model(terrain, atlas, props);
+    in_parallel({[&] { folder.write("atlas.png", model.atlas_png()); },
+                 [&] { folder.write("site.glb", model.glb()); }});
+    folder.write("params.glsl",
+                 {bytes_of(params_glsl(terrain.config(), terrain.frame(), atlas.levels, model.layout()))});
+    return model.layout();
 }
 
-void write_globe(const Terrain& terrain, const Atlas& atlas, Folder& folder) {
-    const Globe globe = make_globe(terrain, atlas);
-    folder.write("globe.glb", Glb(globe.mesh, {Png(globe.map).pieces()}).pieces());
+/// The settings that follow from the ground, which another seed or preset would change.
+Config with_derived_settings(Config config) {
+    fit_slope(config);
+    if (std::exchange(config.rover.path, PathChoice::waypoints) == PathChoice::safe_lane)
+        config.rover.waypoints_m = find_lane(Terrain(config));
+    return config;
 }
 
-/// Copies the user's lists of features into the site, and points `features` at the copies.
-void store_features(FeatureConfig& features, Folder& folder) {
-    for (auto [file, name] :
-         {std::pair(&features.craters, "own_craters.csv"), std::pair(&features.rocks, "own_rocks.csv")}) {
-        if (file->empty()) continue;
-        folder.write(name, {MappedFile(*file).bytes()});
-        *file = name;
+/// Writes what was asked and what was derived, each pointing at the site's own copies of the user's files.
+void write_settings(Config asked, Config derived, Folder& folder) {
+    for (auto [list, name] : {std::pair(&FeatureConfig::craters, "own_craters.csv"),
+                              std::pair(&FeatureConfig::rocks, "own_rocks.csv")}) {
+        if ((asked.features.*list).empty()) continue;
+        folder.write(name, {MappedFile(asked.features.*list).bytes()});
+        asked.features.*list = derived.features.*list = name;
     }
+    for (std::size_t i = 0; i < asked.props.size(); ++i) {
+        asked.props[i].model = derived.props[i].model;
+        asked.props[i].name = derived.props[i].name;
+    }
+    folder.write("site.yaml", {bytes_of(config_yaml(asked))});
+    folder.write("derived.yaml", {bytes_of(derived_yaml(asked, derived))});
 }
 
 void write_rover(const Terrain& terrain, const Atlas& atlas, Folder& folder, Manifest& manifest) {
@@ -123,7 +125,7 @@ void write_rover(const Terrain& terrain, const Atlas& atlas, Folder& folder, Man
 
 std::size_t write_catalogue(const Terrain& terrain, const Atlas& atlas, FeatureKind kind, Folder& folder) {
     const std::vector<std::string> parts = site_catalogue(terrain, atlas.levels, kind);
-    Pieces pieces;
+    ByteChunks pieces;
     std::size_t lines = 0;
     for (const std::string& part : parts) {
         pieces.push_back(bytes_of(part));
@@ -135,20 +137,18 @@ std::size_t write_catalogue(const Terrain& terrain, const Atlas& atlas, FeatureK
 
 }  // namespace
 
-std::string generate_site(Config config, const fs::path& folder, const DemIngest& ingest) {
+SiteSummary generate_site(Config asked, const fs::path& folder) {
     Stopwatch watch;
-    parse_utc(config.light.date);
-    for (const ViewConfig& view : config.views) TimesOfDay().named(view.time);
+    parse_utc(asked.light.date);
+    for (const ViewConfig& view : asked.views) TimesOfDay().named(view.time);
     replaceable_files(folder);
-    Staging staging(folder);
+    AtomicOutput staging(folder);
     Folder files(staging.path());
-    store_dems(config, files.path(), ingest);
-    for (const DemConfig& dem : config.dems) files.record(dem.stored.filename(), hash_of_file(dem.stored));
-    if (!config.dems.empty()) watch.lap("DEMs");
+    store_dems(asked, files.path());
+    for (const DemConfig& dem : asked.dems) files.record(dem.stored.filename(), hash_of_file(dem.stored));
+    if (!asked.dems.empty()) watch.lap("DEMs");
 
-    fit_slope(config);
-    if (std::exchange(config.rover.path, "waypoints") == "auto")
-        config.rover.waypoints_m = find_lane(Terrain(config));
+    Config config = with_derived_settings(asked);
     StagedProps hardware = stage_props(config);
     for (std::size_t i = 0; i < config.props.size(); ++i)
         files.write(config.props[i].model, {hardware.stored_models[i]});
@@ -160,17 +160,17 @@ std::string generate_site(Config config, const fs::path& folder, const DemIngest
 
     Manifest manifest;
     manifest.props = settle_props(hardware.props, config, terrain.frame(), atlas);
-    FeatureCounts counts;
-    in_parallel(
-        {[&] { write_site_model(terrain, atlas, hardware.props, files, manifest); },
-         [&] { write_globe(terrain, atlas, files); }, [&] { write_rover(terrain, atlas, files, manifest); },
-         [&] { counts.craters = write_catalogue(terrain, atlas, FeatureKind::craters, files); },
-         [&] { counts.rocks = write_catalogue(terrain, atlas, FeatureKind::rocks, files); },
-         [&] {
-             files.write("preview.png", Png(shaded_relief(atlas, preview_level(atlas), 1024)).pieces());
-         }});
-    store_features(config.features, files);
-    files.write("site.yaml", {bytes_of(config_yaml(config))});
+    SiteSummary summary = summarise(terrain);
+    in_parallel({[&] { manifest.model = write_site_model(terrain, atlas, hardware.props, files); },
+                 [&] { files.write("globe.glb", GlobeModel(terrain, atlas).glb()); },
+                 [&] { write_rover(terrain, atlas, files, manifest); },
+                 [&] { summary.craters = write_catalogue(terrain, atlas, FeatureKind::craters, files); },
+                 [&] { summary.rocks = write_catalogue(terrain, atlas, FeatureKind::rocks, files); },
+                 [&] {
+                     files.write("preview.png",
+                                 Png(shaded_relief(atlas, preview_level(atlas), 1024)).pieces());
+                 }});
+    write_settings(asked, config, files);
     watch.lap("images, models and catalogues");
 
     manifest.origin_height_m = terrain.frame().origin_height_m();
@@ -182,8 +182,12 @@ std::string generate_site(Config config, const fs::path& folder, const DemIngest
     write_file(files.path() / "manifest.json", {bytes_of(manifest_json(manifest))});
     staging.commit_folder(replaceable_files);
     watch.lap("manifest");
-    return site_summary(terrain, layout, counts) + hardware.summary +
-           fmt::format("Time     {}\nWrote    {}\n", watch.summary(), folder.string());
+
+    summary.folder = folder;
+    summary.layout = layout;
+    summary.props = hardware.summaries;
+    summary.times = watch.laps();
+    return summary;
 }
 
 }  // namespace moonsite

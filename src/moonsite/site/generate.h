@@ -1,10 +1,10 @@
 #pragma once
 
-#include "moonsite/site/store_dems.h"
+#include "moonsite/site/summary.h"
 
 namespace moonsite {
 
-/// Writes a whole site folder, or leaves the previous one as it was. Returns a summary for the user.
-std::string generate_site(Config config, const fs::path& folder, const DemIngest& ingest = {});
+/// Writes a whole site folder, or leaves the previous one as it was.
+SiteSummary generate_site(Config asked, const fs::path& folder);
 
 }  // namespace moonsite

@@ -59,8 +59,10 @@ void from_json(const Json& json, Level& level) {
 }
 // NOLINTEND(misc-use-internal-linkage)
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, format, terrain, origin_height_m, atlas_size, table_size, levels,
-                                   tables, dems, props, skyline, near_rock, files)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelLayout, version, atlas_size, table_size, sections, lowest_m,
+                                   highest_m, roughness)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, format, terrain, origin_height_m, atlas_size, model, levels,
+                                   dems, props, skyline, near_rock, files)
 
 namespace {
 
@@ -84,6 +86,12 @@ void validate(const Manifest& manifest) {
         }
         finer = &level;
     }
+    if (const ModelLayout& model = manifest.model; model.version == model_version) {
+        for (const char* section : {"pyramid", "tiles", "props", "materials"})
+            require(model.sections.contains(section), "a section of the tables is missing");
+        require(model.roughness.empty() || model.roughness.size() == manifest.levels.size(),
+                "the levels' roughness is cut short");
+    }
     for (const PropRecord& prop : manifest.props)
         require(!prop.viewpoints.empty(), "a prop has no viewpoints");
     for (const auto& [name, hash] : manifest.files)
@@ -93,7 +101,8 @@ void validate(const Manifest& manifest) {
 }  // namespace
 
 std::string manifest_json(const Manifest& manifest) {
-    const Json json = manifest;
+    Json json = manifest;
+    json["tables"] = manifest.model.sections;  // where docs/formats.md tells readers of site.glb to look
     std::string text;
     for (const auto& [key, value] : json.items())
         text += fmt::format("{}\n \"{}\": {}", text.empty() ? "{" : ",", key, json_text(value));
@@ -111,7 +120,7 @@ Manifest read_manifest(const fs::path& path) {
             throw InputError("{} has format {}, and this Moonsite reads up to {}; use a newer one",
                              path.string(), format, site_format);
         }
-        auto manifest = json.get<Manifest>();
+        auto manifest = migrated_manifest(json).get<Manifest>();
         validate(manifest);
         return manifest;
     } catch (const Json::exception& error) {

@@ -2,15 +2,14 @@
 
 #include <map>
 
+#include "moonsite/config/migration.h"
+#include "moonsite/geo/skyline.h"
+#include "moonsite/gpu/model_layout.h"
+#include "moonsite/levels/level.h"
 #include "moonsite/props/prop.h"
-#include "moonsite/site/level.h"
 #include "moonsite/terrain/stored_dem.h"
-#include "moonsite/trace/skyline.h"
 
 namespace moonsite {
-
-/// Of the files in a site folder.
-inline constexpr int site_format = 1;
 
 /// Of the terrain function. It rises when the same configuration would give other ground.
 inline constexpr int terrain_version = 1;
@@ -33,9 +32,8 @@ struct Manifest {
     int terrain = terrain_version;
     double origin_height_m = 0;
     ivec2 atlas_size{0};
-    ivec2 table_size{0};
+    ModelLayout model;
     std::vector<Level> levels;
-    std::map<std::string, int> tables;
     std::vector<DemRecord> dems;
     std::vector<PropRecord> props;
     Skyline skyline;     ///< From the eye, where the views have the rover.

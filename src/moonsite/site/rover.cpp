@@ -1,8 +1,8 @@
 #include "moonsite/site/rover.h"
 
 #include "moonsite/core/error.h"
-#include "moonsite/core/table.h"
 #include "moonsite/geo/frame.h"
+#include "moonsite/io/table.h"
 
 namespace moonsite {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "moonsite/config/config.h"
-#include "moonsite/core/files.h"
-#include "moonsite/site/atlas.h"
+#include "moonsite/io/files.h"
+#include "moonsite/levels/atlas.h"
 
 namespace moonsite {
 

@@ -2,7 +2,7 @@
 
 #include "moonsite/config/load.h"
 #include "moonsite/core/error.h"
-#include "moonsite/core/png.h"
+#include "moonsite/io/png.h"
 
 namespace moonsite {
 namespace {
@@ -25,7 +25,9 @@ std::string remake_command(const fs::path& folder) {
 Site::Site(fs::path folder)
     : folder_(std::move(folder)),
       manifest_(manifest_in(folder_)),
-      config_(load_config({.file = file("site.yaml")})) {
+      config_(load_config(
+          {.file = file("site.yaml"),
+           .derived = manifest_.files.contains("derived.yaml") ? file("derived.yaml") : fs::path()})) {
     if (manifest_.props.size() != config_.props.size())
         throw InputError("{} is damaged: its props are not those of site.yaml",
                          (folder_ / "manifest.json").string());

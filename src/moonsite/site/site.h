@@ -1,7 +1,7 @@
 // A site folder, opened for reading.
 #pragma once
 
-#include "moonsite/site/atlas.h"
+#include "moonsite/levels/atlas.h"
 #include "moonsite/site/manifest.h"
 #include "moonsite/terrain/terrain.h"
 

@@ -43,12 +43,8 @@ StagedProps stage_props(Config& config) {
                                    dvec2(ahead.y, -ahead.x) * (radius_m + 1.5) * (i % 2 == 0 ? 1.0 : -1.0)};
                 along_m += 2 * radius_m + 1;
             }
-            const dvec3 size = box_round(model).size();
-            staged.summary += fmt::format(
-                "Prop {:<3} {}: {} wide, {} long and {} high, {} triangles, at {:.2f}, {:.2f}\n", i + 1,
-                prop.name, format_length(size.x), format_length(size.y), format_length(size.z),
-                model.triangles.size(), prop.position_m[0].x, prop.position_m[0].y);
-            for (const std::string& notice : notices) staged.summary += fmt::format("         {}\n", notice);
+            staged.summaries.push_back(
+                {prop.name, box_round(model).size(), model.triangles.size(), prop.position_m[0], notices});
             staged.props.push_back({prop.name, std::move(model), {}});
         });
         prop.model = fmt::format("prop-{}.cbor", i + 1);

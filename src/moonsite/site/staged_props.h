@@ -1,15 +1,23 @@
 // The props on their way into a site.
 #pragma once
 
-#include "moonsite/site/atlas.h"
+#include "moonsite/levels/atlas.h"
 #include "moonsite/site/manifest.h"
 
 namespace moonsite {
 
+struct PropSummary {
+    std::string name;
+    dvec3 size_m;
+    std::size_t triangles;
+    dvec2 position_m;
+    std::vector<std::string> notices;  ///< What the model had that is not drawn as it was meant.
+};
+
 struct StagedProps {
     std::vector<Prop> props;
     std::vector<Bytes> stored_models;  ///< To be written where the configuration now says.
-    std::string summary;
+    std::vector<PropSummary> summaries;
 };
 
 /// Loads and dresses each, gives it a place beside the path if it has none and room among the rocks, and

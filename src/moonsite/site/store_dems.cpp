@@ -2,10 +2,18 @@
 
 #include "moonsite/config/describe.h"
 #include "moonsite/core/error.h"
+#include "moonsite/dem/ingest.h"
+#include "moonsite/io/program.h"
 #include "moonsite/terrain/dem_scale.h"
 
 namespace moonsite {
 namespace {
+
+/// Loading GDAL takes a fifth as long as making a whole site, so it waits for a DEM.
+void ingest(Config& config, const std::vector<fs::path>& stores) {
+    void* entry = plugin_entry("dem", "moonsite_ingest_dems");
+    reinterpret_cast<decltype(&moonsite_ingest_dems)>(entry)(config, stores);
+}
 
 void check_scales(const std::vector<DemConfig>& sources) {
     for (const DemConfig& source : sources) {
@@ -27,7 +35,7 @@ void check_scales(const std::vector<DemConfig>& sources) {
 
 }  // namespace
 
-void store_dems(Config& config, const fs::path& folder, const DemIngest& ingest) {
+void store_dems(Config& config, const fs::path& folder) {
     std::vector<fs::path> stores(config.dems.size());
     for (std::size_t i = 0; i < stores.size(); ++i) stores[i] = folder / fmt::format("dem-{}.bin", i + 1);
     if (std::ranges::any_of(config.dems, [](const DemConfig& dem) { return dem.stored.empty(); }))

@@ -1,36 +1,33 @@
 #include "moonsite/site/summary.h"
 
-#include <fmt/format.h>
-
+#include "moonsite/core/error.h"
 #include "moonsite/core/text.h"
 
 namespace moonsite {
+namespace {
 
-std::string site_summary(const Terrain& terrain, const Layout& layout, const FeatureCounts& counts) {
-    const Config& config = terrain.config();
+std::string dem_lines(const DemSummary& dem, bool is_coarsest) {
+    const DemFacts& facts = dem.facts;
+    const Bounds& box = facts.footprint;
     std::string text = fmt::format(
-        "Site     {}, seed {}, at {:.5f}, {:.5f}; origin {:.2f} m above the sphere\n", config.preset,
-        config.seed, config.site.latitude_deg, config.site.longitude_deg, terrain.frame().origin_height_m());
+        "DEM      {}: {}\n         pixel {}, heights {:.1f} to {:.1f} m; covers x {} to {}, y {} to {}\n",
+        facts.name, facts.reading, format_length(facts.pixel_m), facts.lowest_m, facts.highest_m,
+        format_length(box.min.x), format_length(box.max.x), format_length(box.min.y),
+        format_length(box.max.y));
+    text += fmt::format("         resolves {}, and statistical detail starts there",
+                        format_length(facts.resolution_m));
+    if (!is_coarsest)
+        text +=
+            fmt::format("; lies {:+.1f} m from the coarser ground, which is bent to meet it", dem.offset_m);
+    return text + (dem.has_site ? "\n" : "; it has no data at the site itself\n");
+}
+
+std::string level_lines(const SiteSummary& summary) {
+    const Layout& layout = summary.layout;
     const Bounds reach = layout.levels.back().bounds();
-    bool real_horizon = false;
-    for (std::size_t i = 0; i < terrain.dems().size(); ++i) {
-        const StoredDem& dem = terrain.dems()[i];
-        const DemFacts& facts = dem.facts();
-        const Bounds& box = facts.footprint;
-        text += fmt::format(
-            "DEM      {}: {}\n         pixel {}, heights {:.1f} to {:.1f} m; covers x {} to {}, y {} to {}\n",
-            facts.name, facts.reading, format_length(facts.pixel_m), facts.lowest_m, facts.highest_m,
-            format_length(box.min.x), format_length(box.max.x), format_length(box.min.y),
-            format_length(box.max.y));
-        text += fmt::format("         resolves {}, and statistical detail starts there",
-                            format_length(facts.resolution_m));
-        if (i > 0)
-            text += fmt::format("; lies {:+.1f} m from the coarser ground, which is bent to meet it",
-                                terrain.dem_offsets_m()[i]);
-        text += dem.touches({0, 0}, 0) ? "\n" : "; it has no data at the site itself\n";
-        real_horizon = real_horizon || box.contains(reach);
-    }
-    text += fmt::format(
+    const bool real_horizon = std::ranges::any_of(
+        summary.dems, [&](const DemSummary& dem) { return dem.facts.footprint.contains(reach); });
+    std::string text = fmt::format(
         "Levels   {}, texels of {} to {}, out to {}; the horizon is {}\n", layout.levels.size(),
         format_length(layout.levels.front().texel_m), format_length(layout.levels.back().texel_m),
         format_length(std::min(reach.size().x, reach.size().y) / 2), real_horizon ? "real" : "synthetic");
@@ -41,7 +38,48 @@ std::string site_summary(const Terrain& terrain, const Layout& layout, const Fea
             layout.dropped_levels == 1 ? "is" : fmt::format("{} are", layout.dropped_levels));
     }
     return text + fmt::format("Atlas    {} x {}; {} craters and {} rocks catalogued\n", layout.atlas_size.x,
-                              layout.atlas_size.y, counts.craters, counts.rocks);
+                              layout.atlas_size.y, summary.craters, summary.rocks);
+}
+
+std::string prop_lines(const PropSummary& prop, std::size_t number) {
+    std::string text =
+        fmt::format("Prop {:<3} {}: {} wide, {} long and {} high, {} triangles, at {:.2f}, {:.2f}\n", number,
+                    prop.name, format_length(prop.size_m.x), format_length(prop.size_m.y),
+                    format_length(prop.size_m.z), prop.triangles, prop.position_m.x, prop.position_m.y);
+    for (const std::string& notice : prop.notices) text += fmt::format("         {}\n", notice);
+    return text;
+}
+
+std::string time_line(const std::vector<Lap>& laps) {
+    std::string text;
+    double total = 0;
+    for (const auto& [stage, seconds] : laps) {
+        text += fmt::format("{}{} {:.2f} s", text.empty() ? "" : ", ", stage, seconds);
+        total += seconds;
+    }
+    return fmt::format("Time     {}; {:.2f} s in all\n", text, total);
+}
+
+}  // namespace
+
+SiteSummary summarise(const Terrain& terrain) {
+    SiteSummary summary{.config = terrain.config(), .origin_height_m = terrain.frame().origin_height_m()};
+    for (std::size_t i = 0; i < terrain.dems().size(); ++i) {
+        const StoredDem& dem = terrain.dems()[i];
+        summary.dems.push_back({dem.facts(), terrain.dem_offsets_m()[i], dem.touches({0, 0}, 0)});
+    }
+    return summary;
+}
+
+std::string summary_text(const SiteSummary& summary) {
+    const Config& config = summary.config;
+    std::string text = fmt::format(
+        "Site     {}, seed {}, at {:.5f}, {:.5f}; origin {:.2f} m above the sphere\n", config.preset,
+        config.seed, config.site.latitude_deg, config.site.longitude_deg, summary.origin_height_m);
+    for (std::size_t i = 0; i < summary.dems.size(); ++i) text += dem_lines(summary.dems[i], i == 0);
+    text += level_lines(summary);
+    for (std::size_t i = 0; i < summary.props.size(); ++i) text += prop_lines(summary.props[i], i + 1);
+    return text + time_line(summary.times) + fmt::format("Wrote    {}\n", summary.folder.string());
 }
 
 }  // namespace moonsite

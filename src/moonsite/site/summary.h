@@ -1,16 +1,35 @@
+// What a new site holds, and what was understood of its inputs.
 #pragma once
 
-#include "moonsite/site/layout.h"
+#include "moonsite/core/progress.h"
+#include "moonsite/levels/layout.h"
+#include "moonsite/site/staged_props.h"
 #include "moonsite/terrain/terrain.h"
 
 namespace moonsite {
 
-struct FeatureCounts {
-    std::size_t craters = 0;
-    std::size_t rocks = 0;
+struct DemSummary {
+    DemFacts facts;
+    double offset_m;  ///< Above the ground that the coarser DEMs make.
+    bool has_site;    ///< Whether it has data at the site itself.
 };
 
-/// A few lines on what a site holds, and on what was understood of each DEM.
-std::string site_summary(const Terrain& terrain, const Layout& layout, const FeatureCounts& counts);
+struct SiteSummary {
+    fs::path folder{};
+    Config config{};  ///< With what was derived from the ground.
+    double origin_height_m = 0;
+    std::vector<DemSummary> dems{};  ///< Coarsest first.
+    Layout layout{};
+    std::size_t craters = 0;  ///< In the site's catalogues.
+    std::size_t rocks = 0;
+    std::vector<PropSummary> props{};
+    std::vector<Lap> times{};
+};
+
+/// Fills in what the terrain knows.
+SiteSummary summarise(const Terrain& terrain);
+
+/// A few lines for the user.
+std::string summary_text(const SiteSummary& summary);
 
 }  // namespace moonsite

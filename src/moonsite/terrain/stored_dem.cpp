@@ -5,7 +5,7 @@
 #include "moonsite/core/error.h"
 #include "moonsite/core/json.h"
 #include "moonsite/core/text.h"
-#include "moonsite/terrain/block.h"
+#include "moonsite/terrain/relief/block.h"
 
 namespace moonsite {
 
@@ -27,7 +27,7 @@ void write_stored_dem(const fs::path& path, const DemFacts& facts, std::span<con
     std::string line = json_text(header);
     line.resize(line.size() / 64 * 64 + 63, ' ');
     line += '\n';
-    Pieces pieces{bytes_of(line)};
+    ByteChunks pieces{bytes_of(line)};
     const auto append = [&](const Raster<float>& raster) {
         for (int y = raster.window().y; y < raster.window().y_end(); ++y)
             pieces.push_back(bytes_of(raster.row(y)));

@@ -2,9 +2,9 @@
 // read.
 #pragma once
 
-#include "moonsite/core/files.h"
 #include "moonsite/core/raster.h"
 #include "moonsite/geo/frame.h"
+#include "moonsite/io/files.h"
 
 namespace moonsite {
 

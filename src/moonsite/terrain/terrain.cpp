@@ -1,7 +1,7 @@
 #include "moonsite/terrain/terrain.h"
 
 #include "moonsite/core/error.h"
-#include "moonsite/terrain/interpolation.h"
+#include "moonsite/terrain/relief/interpolation.h"
 
 namespace moonsite {
 namespace {

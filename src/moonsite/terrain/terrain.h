@@ -2,9 +2,9 @@
 // order from any thread, gives the same bytes for the same texel.
 #pragma once
 
-#include "moonsite/terrain/albedo.h"
-#include "moonsite/terrain/ground.h"
-#include "moonsite/terrain/rocks.h"
+#include "moonsite/terrain/relief/ground.h"
+#include "moonsite/terrain/rocks/rocks.h"
+#include "moonsite/terrain/soil/albedo.h"
 
 namespace moonsite {
 

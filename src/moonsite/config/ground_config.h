@@ -1,0 +1,106 @@
+// The laws of the statistical ground. ground_parameters.cpp declares their keys and meanings.
+#pragma once
+
+#include <cstdint>
+
+namespace moonsite {
+
+struct ReliefConfig {
+    double rms_at_1m_m{};
+    double hurst{};
+    double fine_hurst{};
+    double fine_below_m{};
+    double broad_hurst{};
+    double broad_above_m{};
+    double longest_wavelength_m{};
+    double creep{};
+
+    bool operator==(const ReliefConfig&) const = default;
+};
+
+struct SlopeConfig {
+    double median_deg{};
+    double baseline_m{};
+};
+
+/// How many craters a surface in equilibrium has.
+enum class CraterLaw : std::uint8_t {
+    power,  ///< From `equilibrium` and `exponent`.
+    trask,  ///< Trask 1966.
+    viper,  ///< NASA's specification for VIPER.
+};
+
+/// A fresh crater's depth over its diameter.
+enum class DepthLaw : std::uint8_t {
+    by_size,      ///< Larger craters are deeper (Stopar 2017).
+    log_uniform,  ///< Random between the limits.
+};
+
+struct CraterConfig {
+    CraterLaw law{};
+    double equilibrium{};
+    double exponent{};
+    double surface_age_gyr{};
+    double min_diameter_m{};
+    double max_diameter_m{};
+    DepthLaw depth_law{};
+    double min_depth_ratio{};
+    double max_depth_ratio{};
+    double depth_scatter{};
+    double depth_scale{};
+    double wall_straightness{};
+    double rim_ratio{};
+    double rim_reach_radii{};
+    double max_wear{};
+    double diffusivity_m2_per_myr{};
+    double diffusivity_exponent{};
+    double irregularity{};
+    bool erase{};
+
+    bool operator==(const CraterConfig&) const = default;
+};
+
+enum class RockLaw : std::uint8_t {
+    golombek_rapp,  ///< The covered area falls exponentially with size.
+    power,          ///< The count falls as a power of size.
+};
+
+enum class RockForm : std::uint8_t {
+    angular,  ///< A faceted block.
+    cap,      ///< A lumpy dome.
+};
+
+struct RockConfig {
+    RockLaw law{};
+    double cover{};
+    double decay_per_m{};
+    double per_m2_over_1m{};
+    double exponent{};
+    double pebble_exponent{};
+    double min_diameter_m{};
+    double max_diameter_m{};
+    RockForm shape{};
+    double height_ratio{};
+    double height_offset_m{};
+    double height_scatter{};
+    double albedo_ratio{};
+    double surge_ratio{};
+    double ejecta_cover{};
+    double ejecta_from_m{};
+};
+
+struct AlbedoConfig {
+    double halo{};
+    double wall{};
+    double mottling{};
+
+    bool varies() const { return halo + wall + mottling > 0; }
+};
+
+struct GlobeConfig {
+    double rms_relief_m{};
+    bool mapped{};
+    double divisions{};
+};
+
+}  // namespace moonsite

@@ -1,0 +1,185 @@
+#include "moonsite/export/raster/mosaic.h"
+
+#include <cpl_minixml.h>
+#include <fmt/ranges.h>
+
+#include <bit>
+#include <map>
+
+#include "moonsite/core/error.h"
+#include "moonsite/core/text.h"
+#include "moonsite/dem/gdal.h"
+#include "moonsite/export/output.h"
+#include "moonsite/export/raster/reproject.h"
+
+namespace moonsite {
+namespace {
+
+constexpr std::size_t max_tiles = 1000000;
+constexpr const char* vrt_name = "mosaic.vrt";
+
+/// Enough tiles to share out, each large enough to keep many threads busy. It depends on the raster alone, so
+/// that any shard of any count can mend a folder.
+Tiling tiles_of(const Window& window) {
+    const auto eighth = static_cast<unsigned>(std::sqrt(1.0 * window.width * window.height) / 8);
+    return {window, static_cast<int>(std::clamp(std::bit_ceil(eighth), 256U, 4096U))};
+}
+
+/// A folder for each row, since file systems slow down in folders of many thousands.
+std::string tile_name(ivec2 tile) {
+    return fmt::format("r{0:04}/r{0:04}_c{1:04}.tif", tile.y, tile.x);
+}
+
+std::string vrt_text(const RasterPlan& plan, const Tiling& tiles) {
+    const char* type = GDALGetDataTypeName(plan.type);
+    std::string text =
+        fmt::format(R"(<VRTDataset rasterXSize="{}" rasterYSize="{}">
+  <!-- {} -->
+  <SRS>{}</SRS>
+  <GeoTransform>{}</GeoTransform>
+  <Metadata><MDI key="MOONSITE_RECIPE">{}</MDI></Metadata>
+  <VRTRasterBand dataType="{}" band="1">
+    <Description>{}</Description>
+    <UnitType>{}</UnitType>
+)",
+                    plan.window.width, plan.window.height, signature, escape_html(wkt_of(*plan.crs)),
+                    fmt::join(plan.transform, ", "), plan.recipe(), type, plan.name, plan.unit);
+    for (std::size_t n = 0; n < tiles.count(); ++n) {
+        const ivec2 tile = tiles.nth(n);
+        const Window part = tiles.texels(tile);
+        // With its properties given, a missing tile is an error when it is read, and not silently zero.
+        text += fmt::format(
+            R"(    <SimpleSource><SourceFilename relativeToVRT="1">{0}</SourceFilename><SourceBand>1</SourceBand>)"
+            R"(<SourceProperties RasterXSize="{1}" RasterYSize="{2}" DataType="{3}"/>)"
+            R"(<SrcRect xOff="0" yOff="0" xSize="{1}" ySize="{2}"/>)"
+            R"(<DstRect xOff="{4}" yOff="{5}" xSize="{1}" ySize="{2}"/></SimpleSource>)"
+            "\n",
+            tile_name(tile), part.width, part.height, type, tile.x * tiles.side, tile.y * tiles.side);
+    }
+    return text + "  </VRTRasterBand>\n</VRTDataset>\n";
+}
+
+/// What a folder's `mosaic.vrt` says that it should hold.
+struct Mosaic {
+    Tiling tiles;
+    std::string recipe;
+
+    std::string recipe_of(ivec2 tile) const { return recipe + " " + tile_name(tile); }
+};
+
+Mosaic read_mosaic(const fs::path& vrt) {
+    // Only the head is parsed: the rest is a line for each tile.
+    const MappedFile file(vrt);
+    const std::string head =
+        std::string(file.text().substr(0, file.text().find("<VRTRasterBand"))) + "</VRTDataset>";
+    const CPLXMLTreeCloser root(CPLParseXMLString(head.c_str()));
+    const auto value = [&](const char* path) { return root ? CPLGetXMLValue(root.get(), path, "") : ""; };
+    const Window window{0, 0, std::atoi(value("rasterXSize")), std::atoi(value("rasterYSize"))};
+    if (window.empty() || head.find(signature) == std::string::npos || tiles_of(window).count() > max_tiles)
+        throw InputError("{} is not a mosaic that Moonsite wrote", vrt.string());
+    return {tiles_of(window), value("Metadata.MDI")};
+}
+
+/// Every shard would write the same bytes, so it does not matter which is first.
+void claim_folder(const RasterPlan& plan, const fs::path& folder) {
+    const fs::path vrt = folder / vrt_name;
+    if (!fs::exists(vrt)) replace_file(vrt, {bytes_of(vrt_text(plan, tiles_of(plan.window)))});
+    if (read_mosaic(vrt).recipe != plan.recipe()) {
+        throw InputError(
+            "{} holds the tiles of another site, layer, window, resolution or type; write to another folder",
+            folder.string());
+    }
+}
+
+/// "3 tiles (a, b, c)", naming the first few.
+std::string some_of(const std::vector<std::string>& names) {
+    constexpr std::size_t most = 3;
+    return fmt::format("{} tile{} ({}{})", names.size(), names.size() == 1 ? "" : "s",
+                       fmt::join(std::span(names).first(std::min(most, names.size())), ", "),
+                       names.size() > most ? ", ..." : "");
+}
+
+std::size_t count_absent(const Tiling& tiles, const fs::path& folder) {
+    std::size_t absent = 0;
+    for (std::size_t n = 0; n < tiles.count(); ++n)
+        absent += fs::exists(folder / tile_name(tiles.nth(n))) ? 0 : 1;
+    return absent;
+}
+
+}  // namespace
+
+Shard parse_shard(std::string_view text) {
+    const auto parts = split(text, '/');
+    const dvec2 numbers(parse_number(parts.front()).value_or(0), parse_number(parts.back()).value_or(0));
+    if (parts.size() != 2 || numbers != glm::clamp(glm::floor(numbers), 1.0, double{max_tiles}) ||
+        numbers.x > numbers.y)
+        throw InputError(
+            "--shard must be K/N, whole numbers with K from 1 to N and N at most a million, not '{}'", text);
+    return {static_cast<int>(numbers.x), static_cast<int>(numbers.y)};
+}
+
+std::string export_shard(const RasterPlan& plan, TiffKind kind, Shard shard, const fs::path& folder) {
+    const Tiling tiles = tiles_of(plan.window);
+    if (tiles.count() > max_tiles)
+        throw InputError("that mosaic would have {} tiles, and the limit is a million", tiles.count());
+    if (fs::exists(folder) && !fs::is_directory(folder))
+        throw InputError("--shard writes into a folder, and {} is a file", folder.string());
+
+    const std::size_t first = tiles.count() * (shard.index - 1) / shard.count;
+    const std::size_t end = tiles.count() * shard.index / shard.count;
+    const Mosaic mosaic{tiles, plan.recipe()};
+    std::vector<ivec2> wanted;
+    double bytes = 0;
+    std::size_t blocks = 0;
+    for (std::size_t n = first; n < end; ++n) {
+        const ivec2 tile = tiles.nth(n);
+        if (read_stamp(folder / tile_name(tile)) == Stamp::here(mosaic.recipe_of(tile))) continue;
+        refuse_foreign(folder / tile_name(tile));
+        wanted.push_back(tile);
+        bytes += geotiff_bytes(plan.cropped(tiles.texels(tile)), TiffKind::tiled);
+        blocks += Tiling{tiles.texels(tile)}.count();
+    }
+    require_free_space(folder, bytes);
+    // Ground that the site cannot give is refused here, before the folder is claimed for it.
+    if (!wanted.empty()) plan.sample({tiles.texels(wanted[0]).x, tiles.texels(wanted[0]).y, 1, 1});
+    claim_folder(plan, folder);
+    {
+        Progress progress(plan.name, blocks);
+        for (const ivec2 tile : wanted) {
+            export_geotiff(plan.cropped(tiles.texels(tile)), {kind, mosaic.recipe_of(tile), true},
+                           folder / tile_name(tile), progress);
+        }
+    }
+    const std::size_t absent = count_absent(tiles, folder);
+    return fmt::format("shard {}/{}, {} tiles written and {} kept\n{}", shard.index, shard.count,
+                       wanted.size(), end - first - wanted.size(),
+                       absent == 0 ? check_mosaic(folder).text
+                                   : fmt::format("{} of {} tiles are still missing", absent, tiles.count()));
+}
+
+MosaicReport check_mosaic(const fs::path& folder) {
+    start_gdal();
+    const Mosaic mosaic = read_mosaic(folder / vrt_name);
+    std::map<std::string, std::vector<std::string>> faults;
+    std::map<std::string, std::vector<std::string>> makers;
+    for (std::size_t n = 0; n < mosaic.tiles.count(); ++n) {
+        const std::string name = tile_name(mosaic.tiles.nth(n));
+        const std::optional<Stamp> stamp = read_stamp(folder / name);
+        if (!stamp) {
+            faults[fs::exists(folder / name) ? "damaged" : "missing"].push_back(name);
+        } else if (stamp->recipe != mosaic.recipe_of(mosaic.tiles.nth(n))) {
+            faults["from another raster or place"].push_back(name);
+        } else {
+            makers[fmt::format("from build {} on {}", stamp->build, stamp->instructions)].push_back(name);
+        }
+    }
+    if (faults.empty() && makers.size() == 1)
+        return {true, fmt::format("All {} tiles are there, {}", mosaic.tiles.count(), makers.begin()->first)};
+    if (makers.size() > 1) faults.merge(makers);
+    std::string text;
+    for (const auto& [fault, names] : faults) text += fmt::format("{}: {}\n", fault, some_of(names));
+    return {false,
+            text + "To mend the mosaic, run its shards again, with one build on one kind of processor"};
+}
+
+}  // namespace moonsite

@@ -1,0 +1,100 @@
+#include "moonsite/gpu/params_glsl.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "moonsite/gpu/tables.h"
+#include "moonsite/levels/albedo_map.h"
+#include "moonsite/photometry/hapke.h"
+#include "moonsite/photometry/lights.h"
+
+namespace moonsite {
+
+std::string params_glsl(const Config& config, const SiteFrame& frame, std::span<const Level> levels,
+                        const ModelLayout& model) {
+    std::string text = "// The constants of one site. SPDX-License-Identifier: MIT\n";
+    const auto real = [&](std::string_view name, double value) {
+        text += fmt::format("const float {} = {:#.9g};\n", name, value);
+    };
+    const auto whole = [&](std::string_view name, auto value) {
+        text += fmt::format("const int {} = {};\n", name, value);
+    };
+    const auto array = [&](std::string_view type, std::string_view name,
+                           const std::vector<std::string>& items) {
+        text += fmt::format("const {0} {1}[{2}] = {0}[](\n    {3});\n", type, name, items.size(),
+                            fmt::join(items, ",\n    "));
+    };
+
+    const Hapke soil = hapke_set(config.light.hapke_set);
+    text += fmt::format("\nconst bool SOIL_LEGENDRE = {};\n", soil.phase_function == PhaseFunction::legendre);
+    real("SOIL_W", soil.w);
+    real("SOIL_B", soil.b);
+    real("SOIL_C", soil.c);
+    real("SOIL_BS0", soil.bs0);
+    real("SOIL_HS", soil.hs);
+    real("SOIL_BC0", soil.bc0);
+    real("SOIL_HC", soil.hc);
+    real("SOIL_TAN_THETA", std::tan(radians(soil.theta_bar_deg)));
+    real("SOIL_K", soil.k);
+    real("SOIL_NORMAL_ALBEDO", normal_albedo(soil));
+    real("SOIL_DIFFUSE_ALBEDO", diffuse_albedo(soil));
+    text += fmt::format("const vec3 SOIL_COLOUR = vec3({:.3f});\n",
+                        fmt::join(config.light.colour ? soil_colour : std::array{1.0, 1.0, 1.0}, ", "));
+    text += fmt::format("const bool BOUNCES = {};\nconst bool ECLIPSES = {};\n", config.light.bounce,
+                        config.light.eclipses);
+    real("ROCK_ALBEDO_RATIO", config.rocks.albedo_ratio);
+    real("ROCK_SURGE_RATIO", config.rocks.surge_ratio);
+    real("ALBEDO_CODE_OF_ONE", albedo_code_of_one);
+
+    text += "\n// Irradiance is relative to the Sun's at 1 AU; angles are in radians.\n";
+    real("SUN_RADIUS", radians(sun_radius_deg));
+    real("EARTH_RADIUS", earth_radius_m / earth_mean_distance_m);
+    real("FULL_EARTH", earthshine(config.light.earth_albedo, 0, earth_mean_distance_m));
+    real("EARTH_DISTANCE_M", earth_mean_distance_m);
+
+    text += "\n// Heights are above the origin.\n";
+    real("MOON_RADIUS_M", moon_radius_m);
+    real("ORIGIN_RADIUS_M", moon_radius_m + frame.origin_height_m());
+    real("LOWEST_M", model.lowest_m);
+    real("HIGHEST_M", model.highest_m);
+    whole("STEPS_PER_TEXEL", steps_per_texel);
+    whole("STEPS_PER_BASE", steps_per_base);
+    whole("MAX_TILE_BASE", max_tile_base);
+    whole("ATLAS_HEIGHT", model.atlas_size.y);
+    whole("ATLAS_SLOTS_ACROSS", model.atlas_size.x / tile_side);
+    whole("TABLE_WIDTH", table_width);
+    whole("TABLE_HEIGHT", model.table_size.y);
+    whole("TABLE_PYRAMID", model.sections.at("pyramid"));
+    whole("TABLE_PROPS", model.sections.at("props"));
+    whole("TABLE_MATERIALS", model.sections.at("materials"));
+    whole("PROP_COUNT", config.props.size());
+    whole("TABLE_ALBEDO", config.albedo.varies() ? model.sections.at("albedo") : -1);
+
+    std::vector<std::string> lattices;
+    std::vector<std::string> tiles;
+    std::size_t first_tile = model.sections.at("tiles");
+    for (std::size_t i = 0; i < levels.size(); ++i) {
+        const Level& level = levels[i];
+        lattices.push_back(fmt::format("vec3({:.1f}, {:.1f}, {:#.9g})", level.texels.x + 0.5,
+                                       level.texels.y + 0.5, level.texel_m));
+        tiles.push_back(fmt::format("ivec3({}, {}, {})", level.tile_range().width, level.tile_range().height,
+                                    first_tile));
+        first_tile += level.tiles.size();
+    }
+    text +=
+        "\n// Finest first. The centre of a level's first texel, in texels, and the texel in metres;\n"
+        "// its tiles across and up, and the table entry of the first.\n";
+    whole("LEVEL_COUNT", levels.size());
+    array("vec3", "LEVEL_LATTICE", lattices);
+    array("ivec3", "LEVEL_TILES", tiles);
+
+    std::vector<std::string> tangents(levels.size(), "SOIL_TAN_THETA");
+    if (config.light.resolved_roughness) {
+        std::ranges::transform(model.roughness, tangents.begin(),
+                               [](double t) { return fmt::format("{:.5f}", t); });
+    }
+    array("float", "LEVEL_TAN_THETA", tangents);
+    return text;
+}
+
+}  // namespace moonsite

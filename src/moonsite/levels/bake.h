@@ -1,0 +1,19 @@
+#pragma once
+
+#include "moonsite/levels/atlas.h"
+#include "moonsite/levels/layout.h"
+#include "moonsite/terrain/terrain.h"
+
+namespace moonsite {
+
+/// Samples the terrain into every tile of the layout, on all threads.
+Atlas bake_atlas(const Terrain& terrain, const Layout& layout);
+
+/// The pieces of a level, whole tiles each, that are worth sampling at once.
+std::vector<Window> level_chunks(const Level& level);
+
+/// What level `index` should hold in a window of its tiles: the terrain, faded at the edge into the next
+/// level.
+Sample sample_level(const Terrain& terrain, const Atlas& atlas, std::size_t index, const Window& window);
+
+}  // namespace moonsite

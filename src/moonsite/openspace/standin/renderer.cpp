@@ -1,0 +1,111 @@
+#include "moonsite/openspace/standin/renderer.h"
+
+#include <glm/gtc/matrix_transform.hpp>
+#include <glm/gtc/type_ptr.hpp>
+
+#include "moonsite/core/error.h"
+#include "moonsite/core/parallel.h"
+
+namespace moonsite {
+
+Image Picture::displayed() const {
+    constexpr float exposure = 3.7F;
+    constexpr float gamma = 0.95F;
+    Image image(size.x, size.y, 3);
+    parallel_for(size.y, [&](std::size_t row) {
+        const int y = static_cast<int>(row);
+        for (int x = 0; x < size.x; ++x) {
+            const glm::vec4 colour = at(radiances, x, y);
+            for (int c = 0; c < 3; ++c) {
+                const float shown =
+                    std::isnan(colour[c])
+                        ? 1
+                        : std::pow(1 - std::exp2(-exposure * std::max(colour[c], 0.0F)), 1 / gamma);
+                image.pixel(x, y)[c] = static_cast<std::uint8_t>(round_int(255 * shown));
+            }
+        }
+    });
+    return image;
+}
+
+Renderer::Renderer(const RenderSettings& settings) : settings_(settings) {
+    change_view(settings.size, settings.lens.value_or(Lens::with_field(settings.size, 80)));
+    glEnable(GL_DEPTH_TEST);
+    glEnable(GL_CULL_FACE);
+    glClearColor(0, 0, 0, 0);
+}
+
+void Renderer::change_view(ivec2 size, const Lens& lens) {
+    settings_.size = size;
+    settings_.lens = lens;
+    bind_new_framebuffer(size, 3);
+}
+
+Picture Renderer::draw(const SceneState& scene) {
+    const double focus_depth = settings_.release == Release::v0_21_4 ? 21500 : 40;
+    const double view_scale = settings_.view_scale.value_or(focus_depth / scene.altitude_m);
+    const ivec2 size = settings_.size;
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    for (const ModelState& model : scene.models) draw_model(model, view_scale);
+    return {
+        size, *settings_.lens, view_scale, read_target(size, 0), read_target(size, 1), read_target(size, 2)};
+}
+
+void Renderer::draw_model(const ModelState& state, double view_scale) {
+    if (!models_.contains(state.geometry)) models_[state.geometry] = load_model(state.geometry);
+    const GpuModel& model = models_[state.geometry];
+    constexpr double cull_radii = 4988.3;
+    if (glm::length(state.origin) > cull_radii * model.radius_m) return;
+
+    GLuint& program = programs_[state.vertex_shader + state.fragment_shader];
+    if (program == 0) {
+        program =
+            link_program(vertex_source(state.vertex_shader, settings_.release),
+                         fragment_source(state.fragment_shader, settings_.release), state.fragment_shader);
+    }
+    glUseProgram(program);
+    const auto uniform = [&](const std::string& name) { return glGetUniformLocation(program, name.c_str()); };
+
+    for (const char* name :
+         {"opacity", "nLightSources", "lightDirectionsViewSpace", "lightIntensities", "modelViewTransform",
+          "normalTransform", "projectionTransform", "performShading", "ambientIntensity", "diffuseIntensity",
+          "specularIntensity", "performManualDepthTest"}) {
+        if (uniform(name) < 0)
+            throw InputError("{} does not use the uniform {}, and OpenSpace 0.21.4 asserts that it does",
+                             state.fragment_shader, name);
+    }
+
+    glm::dmat4 model_view(state.to_view() * view_scale);
+    model_view[3] = {state.origin * view_scale, 1};
+    constexpr double near = 0.001;
+    const dvec2 low = near * (-0.5 - settings_.lens->centre_px) / settings_.lens->focal_px;
+    const dvec2 high = low + near * dvec2(settings_.size) / settings_.lens->focal_px;
+    const glm::mat4 projection = glm::frustum(low.x, high.x, -high.y, -low.y, near, 1000.0);
+    glUniformMatrix4fv(uniform("modelViewTransform"), 1, GL_FALSE, glm::value_ptr(glm::mat4(model_view)));
+    glUniformMatrix4fv(uniform("projectionTransform"), 1, GL_FALSE, glm::value_ptr(projection));
+    glUniformMatrix4fv(uniform("normalTransform"), 1, GL_FALSE,
+                       glm::value_ptr(glm::mat4(glm::transpose(glm::inverse(model_view)))));
+    glUniform1f(uniform("opacity"), 1);
+    glUniform1i(uniform("performShading"), GL_TRUE);
+    glUniform1i(uniform("nLightSources"), static_cast<GLint>(state.lights.size()));
+    glUniform1f(uniform("ambientIntensity"), static_cast<float>(state.ambient));
+    glUniform1f(uniform("diffuseIntensity"), static_cast<float>(state.diffuse));
+    glUniform1f(uniform("specularIntensity"), static_cast<float>(state.specular));
+    for (std::size_t i = 0; i < state.lights.size(); ++i) {
+        const std::string index = "[" + std::to_string(i) + "]";
+        glUniform3fv(uniform("lightDirectionsViewSpace" + index), 1,
+                     glm::value_ptr(glm::vec3(state.lights[i].direction)));
+        glUniform1f(uniform("lightIntensities" + index), static_cast<float>(state.lights[i].intensity));
+    }
+    int unit = 0;
+    for (const auto& [sampler, texture] : model.textures) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        glBindTexture(GL_TEXTURE_2D, texture);
+        glUniform1i(uniform(sampler), unit++);
+        glUniform1i(uniform("has_" + sampler), GL_TRUE);
+    }
+    glBindVertexArray(model.vertices);
+    glDrawElements(GL_TRIANGLES, model.index_count, GL_UNSIGNED_INT, nullptr);
+}
+
+}  // namespace moonsite

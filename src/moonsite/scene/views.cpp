@@ -1,0 +1,132 @@
+#include "moonsite/scene/views.h"
+
+#include <fmt/format.h>
+
+#include "moonsite/photometry/hapke.h"
+
+namespace moonsite {
+namespace {
+
+constexpr Lighting daylight{0.10, 1, 1, 0};
+constexpr Lighting lamplit{0.50, 1, 1, 1};
+constexpr Lighting lamp_alone{0.50, 0, 0, 1};
+constexpr Lighting earthlit{0.72, 0, 1, 0};
+
+/// Shift+0 lists the keys. The first ten of a user's views take Ctrl, and the rest have none.
+std::string key_of(std::size_t number) {
+    if (number < 20) return fmt::format("{}{}", number > 10 ? "Shift+" : "", number % 10);
+    return number < 30 ? fmt::format("Ctrl+{}", (number + 1) % 10) : "";
+}
+
+Pose orbit_pose(const dvec3& direction) {
+    constexpr double distance_m = 2.7 * moon_radius_m;
+    return {true, {0, 0, 0}, glm::normalize(direction) * distance_m};
+}
+
+/// From the Sun's side and a little round, so that the prop, its shadow and the glow where shadows point are
+/// all in view.
+Pose beside_prop(const PropRecord& prop, const dvec3& sun, const SiteFrame& frame, const RoverStop& rover) {
+    const auto places = static_cast<int>(prop.viewpoints.size());
+    const double azimuth = azimuth_deg(sun);
+    const dvec3 eye = prop.viewpoints[round_int((azimuth + 36) / 360 * places) % places] +
+                      dvec3(0, 0, 0.55 * prop.size_m.z + 0.2);
+    const dvec3 reach = 2.0 * bearing(azimuth + 200, -5);
+    const dmat3 to_rover = attitude(rover.heading_deg, 0, 0) *
+                           glm::transpose(attitude(rover.heading_deg, rover.pitch_deg, rover.roll_deg));
+    return {false, to_rover * (eye + reach - frame.cartesian(rover.position, rover.position.z)),
+            to_rover * -reach};
+}
+
+}  // namespace
+
+Tour plan_tour(const Site& site, const RoverPath& path) {
+    const SiteFrame frame = site.frame();
+    const Config& config = site.config();
+    const TimesOfDay times = times_of_day(frame, site.manifest().skyline, parse_utc(config.light.date));
+    const auto& [morning, noon, evening, night] = times;
+    const Moment night_start{night.time - view_delay_s, night.caveat};
+
+    const dvec3 eye(0, 0, config.rover.eye_height_m);
+    const auto facing = [&](double azimuth, double elevation) {
+        // Not anchored underfoot: OpenSpace cannot report the heading of a camera whose anchor is along its
+        // up axis.
+        const dvec3 reach = 2.0 * bearing(azimuth, std::clamp(elevation, -85.0, 85.0));
+        return Pose{false, eye + reach, -reach};
+    };
+    const auto toward = [&](const dvec3& direction) {
+        return facing(azimuth_deg(direction), elevation_deg(direction));
+    };
+    // The rover looks where it drives, unless the Sun would then be out of place. Then it looks a little to
+    // the more open side, because shadows hide behind what casts them along the line of the Sun.
+    const double heading = rover_at(path, view_delay_s).heading_deg;
+    const auto level_toward = [&](const dvec3& direction) {
+        const double azimuth = azimuth_deg(direction);
+        if (angle_between(bearing(heading, 0), bearing(azimuth, 0)) < radians(10.0))
+            return facing(heading, 0);
+        const auto openness = [&](double turn) {
+            return site.manifest().skyline.clearance_deg(bearing(azimuth + turn, 0));
+        };
+        return facing(azimuth + (openness(45) > openness(-45) ? 22 : -22), 0);
+    };
+    const dvec3 morning_sun = sky_from_site(frame, morning.time).sun;
+    const Pose ahead = facing(heading, 0);
+    const Pose down_sun = level_toward(-morning_sun);
+    const Pose up_sun = level_toward(sky_from_site(frame, evening.time).sun);
+    const dvec3 to_rock = site.manifest().near_rock - path.front().position - eye;
+    const Pose at_rock =
+        facing(azimuth_deg(to_rock) + heading - path.front().heading_deg, elevation_deg(to_rock));
+    const dvec3 sun = glm::normalize(sky_from_centre(morning.time).sun);
+    const dvec3 side = glm::normalize(glm::cross(sun, dvec3(0, 0, 1)));
+    const Pose full = orbit_pose(sun + side * std::tan(radians(0.5)));
+
+    Tour tour;
+    const auto add = [&](const std::string& title, const Moment& moment, const Pose& pose,
+                         const Lighting& lighting, Mode mode = Mode::full) {
+        const std::size_t number = tour.views.size() + 1;
+        const bool driving = &moment != &night_start && !pose.from_orbit;
+        tour.views.push_back(
+            {fmt::format("T{:02}", number), key_of(number), title, moment, mode, lighting, driving, pose});
+        if (driving && std::ranges::count(tour.departures, moment.time - view_delay_s) == 0)
+            tour.departures.push_back(moment.time - view_delay_s);
+    };
+    add("Morning, with the Sun behind", morning, down_sun, daylight);
+    add("Night, by the lamp", night, ahead, lamplit);
+    add("The lamp without the opposition effect", night, ahead, lamplit, Mode::no_opposition);
+    add("The lamp on Lambert ground", night, ahead, lamplit, Mode::lambert);
+    add("Bands of the lamp's phase angle", night_start, ahead, lamplit, Mode::lamp_phase);
+    add("The lamp alone", night_start, ahead, lamp_alone);
+    add("Bands of the Sun's phase angle", morning, toward(-morning_sun), daylight, Mode::sun_phase);
+    add("The glow round the anti-solar point", morning, toward(-morning_sun), daylight);
+    add("How much of the Sun is visible", morning, down_sun, daylight, Mode::sun_visibility);
+    add("Noon", noon, ahead, daylight);
+    add("Evening, facing the Sun", evening, up_sun, daylight);
+    // A mapped globe is mostly highland, which burns out when full, and half of it is mare at the quarter.
+    const auto from_orbit = [&](double exposure) {
+        return config.globe.mapped ? Lighting{exposure, 1, 1, 0} : daylight;
+    };
+    add("The full Moon", morning, full, from_orbit(0.05));
+    add("The full Moon as a Lambert sphere", morning, full, from_orbit(0.05), Mode::lambert);
+    add("The quarter Moon", morning, orbit_pose(side), from_orbit(0.18));
+    add("The levels in use", morning, down_sun, daylight, Mode::levels);
+    add("Rocks, tinted red", morning, down_sun, daylight, Mode::rocks);
+    add("Earthshine alone", night, ahead, earthlit);
+    add("A rock close up, by the lamp", night_start, at_rock, {0.47, 1, 1, 1});
+    add("Morning, without roughness", morning, down_sun, daylight, Mode::no_roughness);
+    if (!config.props.empty()) {
+        add(config.props[0].name + " and its morning shadow", morning,
+            beside_prop(site.manifest().props[0], morning_sun, frame, rover_at(path, view_delay_s)),
+            daylight);
+        tour.views.back().driving = false;
+    }
+    // Those exposures suit a mare, and would burn out brighter soil.
+    const double brighter =
+        normal_albedo(hapke_set(config.light.hapke_set)) / normal_albedo(hapke_set("lroc_mare"));
+    for (View& view : tour.views) view.lighting.exposure -= std::log10(std::max(brighter, 1.0)) / 6;
+    for (const ViewConfig& view : config.views) {
+        add(view.title, times.named(view.time), facing(view.azimuth_deg, view.elevation_deg),
+            {view.exposure, 1, 1, view.lamp ? 1.0 : 0.0}, static_cast<Mode>(round_int(view.mode)));
+    }
+    return tour;
+}
+
+}  // namespace moonsite

@@ -1,0 +1,133 @@
+#include "moonsite/terrain/craters/craters.h"
+
+#include <limits>
+#include <map>
+
+#include "moonsite/terrain/features/laws.h"
+#include "moonsite/terrain/features/own_features.h"
+
+namespace moonsite {
+namespace {
+
+bool lies_under(std::span<const Crater> covers, const Crater& crater) {
+    return std::ranges::any_of(covers, [&](const Crater& cover) {
+        const dvec2 apart = cover.position - crater.position;
+        return glm::dot(apart, apart) < square(cover.radius_m()) && cover.age_myr < crater.age_myr;
+    });
+}
+
+}  // namespace
+
+Craters::Craters(const Config& config, std::span<const StoredDem> dems)
+    : law_(config.craters),
+      dems_(dems),
+      shape_key_(config.seed, Layer::crater_shape),
+      least_diffusivity_(diffusivity(law_, 0)),
+      most_wear_(law_.max_wear),
+      simple_(law_),
+      classes_(size_classes(config.seed, Layer::craters, law_.min_diameter_m, law_.max_diameter_m,
+                            [&](double d) { return craters_wider_than(law_, d); })) {
+    const std::vector<Crater> own = read_own_craters(config);
+    clearings_ = crater_clearings(config, own);
+    std::map<int, std::pair<const SizeClass*, std::vector<Crater>>, std::greater<>> by_octave;
+    for (const SizeClass& sizes : classes_) by_octave[std::ilogb(sizes.low_m())].first = &sizes;
+    for (const Crater& crater : own) {
+        by_octave[std::ilogb(crater.diameter_m)].second.push_back(crater);
+        most_wear_ = std::max(most_wear_, crater.wear);
+    }
+    for (auto& [octave, members] : by_octave)
+        bins_.push_back({std::ldexp(2.0, octave), members.first, Placed(std::move(members.second))});
+    if (!bins_.empty() && bins_[0].high_m > least_complex_m) complex_.emplace(law_, true);
+}
+
+const CraterProfiles& Craters::profiles(double diameter_m) const {
+    return diameter_m >= least_complex_m && complex_ ? *complex_ : simple_;
+}
+
+double Craters::oldest_myr(double diameter_m, double diffusivity) const {
+    const double worn_away_myr = law_.max_wear * square(diameter_m) / diffusivity;
+    return law_.surface_age_gyr > 0 ? std::min(worn_away_myr, 1000 * law_.surface_age_gyr) : worn_away_myr;
+}
+
+Crater Craters::crater_of(const Disc& disc) const {
+    const double d = disc.diameter_m;
+    Crater crater{
+        disc.id, disc.position,    d, law_.depth_scale * fresh_depth_m(law_, d, disc.variates[1]), 0,
+        0,       law_.max_wear > 0};
+    if (law_.max_wear == 0) return crater;
+    const double kappa = d <= 5 ? least_diffusivity_ : diffusivity(law_, d);
+    const double oldest = oldest_myr(d, kappa);
+    crater.age_myr =
+        law_.surface_age_gyr > 0 ? crater_age_myr(oldest, disc.variates[0]) : oldest * disc.variates[0];
+    crater.wear = std::max(crater.age_myr * kappa / (d * d), CraterProfiles::least_wear);
+    return crater;
+}
+
+int Craters::home_of(const Crater& crater) const {
+    if (crater.wear == 0) return std::numeric_limits<int>::min();
+    // Wear has blurred it by D sqrt(2 wear). At 1.5 texels, under 1 % of it is left beyond the band's limit.
+    int home = std::ilogb(crater.diameter_m * std::min(std::sqrt(2 * crater.wear) / 1.5, 0.25));
+    for (const StoredDem& dem : dems_) {
+        if (crater.diameter_m < dem.smallest_crater_m() || is_own(crater.id))
+            home = std::min(home, dem.resolved_octave() - 1);
+    }
+    return home;
+}
+
+double Craters::erasure(const Crater& crater) const {
+    if (!law_.erase || crater.wear >= erases_until || crater.wear == 0) return 0;
+    const auto is_measured = [&](const StoredDem& dem) {
+        return crater.diameter_m >= dem.facts().resolution_m &&
+               dem.touches(crater.position, crater.diameter_m);
+    };
+    return std::ranges::any_of(dems_, is_measured) ? 0 : smooth_step(2 - 2 * crater.wear / erases_until);
+}
+
+bool Craters::shown_by_dem(const Crater& crater) const {
+    return std::ranges::any_of(dems_, [&](const StoredDem& dem) {
+        if (crater.diameter_m < dem.smallest_crater_m()) return false;
+        // A DEM overwrites its own octaves, so the skirt of a crater at home in one of them can do no harm.
+        const double skirt = crater.wear == 0 ? law_.rim_reach_radii : simple_.worn(crater.wear).reach;
+        return dem.touches(crater.position,
+                           (home_of(crater) >= dem.resolved_octave() ? 1 : skirt) * crater.radius_m());
+    });
+}
+
+void Craters::for_each_near(const Bounds& area, double reach, double min_diameter_m,
+                            const std::function<void(const Crater&)>& visit) const {
+    // Far enough out to meet whatever buries a crater that is a quarter of the size and within reach.
+    const double search = std::max(reach, law_.erase ? 1 + reach / 4 : 0);
+    std::vector<Crater> covers;
+    for (const Bin& bin : bins_) {
+        if (bin.high_m <= min_diameter_m) break;
+        const Bounds near = area.grown(search * bin.high_m / 2);
+        const double oldest = oldest_myr(bin.high_m, diffusivity(law_, bin.high_m));
+        std::erase_if(covers, [&](const Crater& cover) {
+            return cover.age_myr >= oldest || !near.grown(cover.radius_m()).contains(cover.position);
+        });
+        const auto wide_covers = static_cast<std::size_t>(std::ranges::count_if(
+            covers, [&](const Crater& cover) { return cover.diameter_m >= 2 * bin.high_m; }));
+
+        const auto is_wanted = [&](const Crater& crater) {
+            return crater.diameter_m >= min_diameter_m &&
+                   area.grown(reach * crater.radius_m()).contains(crater.position);
+        };
+        const bool last = bin.high_m <= 4 * min_diameter_m;
+        if (bin.random != nullptr) {
+            bin.random->for_each(near, [&](const Disc& disc) {
+                if (disc.diameter_m < min_diameter_m) return;
+                const Crater crater = crater_of(disc);
+                if (is_cleared(clearings_, crater.position, crater.diameter_m, 1.5) || shown_by_dem(crater))
+                    return;
+                if (is_wanted(crater) && !lies_under({covers.data(), wide_covers}, crater)) visit(crater);
+                if (!last && buries(crater)) covers.push_back(crater);
+            });
+        }
+        bin.own.for_each_near(near, 0, [&](const Crater& crater) {
+            if (is_wanted(crater)) visit(crater);
+            if (!last && buries(crater)) covers.push_back(crater);
+        });
+    }
+}
+
+}  // namespace moonsite

@@ -1,0 +1,164 @@
+#include "moonsite/terrain/relief/ground.h"
+
+#include "moonsite/terrain/relief/creep.h"
+#include "moonsite/terrain/relief/extrapolate.h"
+#include "moonsite/terrain/relief/interpolation.h"
+
+namespace moonsite {
+namespace {
+
+constexpr double swell_texels = 6;
+
+bool has_gaps(const Raster<float>& heights, const Window& window) {
+    int gaps = 0;
+    for_each_texel(window, [&](int x, int y) { gaps += std::isnan(heights.at(x, y)) ? 1 : 0; });
+    return gaps > 0;
+}
+
+}  // namespace
+
+Ground::Ground(const Relief& relief, const CraterRelief& craters, std::span<const StoredDem> dems)
+    : relief_(&relief), craters_(&craters), top_octave_(std::max(relief.top_octave(), top_dem_octave)) {
+    for (std::size_t i = 0; i < dems.size(); ++i) {
+        const StoredDem& dem = dems[i];
+        const double offset = mean_above_ground(dem);
+        offsets_m_.push_back(i == 0 ? 0 : offset);
+        if (i == 0) {
+            datum_m_ = offset;
+        } else {
+            // Between unconnected DEMs it may span no more than their separation; under a coarser one, half
+            // its texel.
+            const dvec2 centre = dem.facts().footprint.centre();
+            int octave = top_octave_;
+            for (const StoredDem& other : dems_) {
+                const Bounds& covered = other.facts().footprint;
+                const double apart = glm::distance(centre, glm::clamp(centre, covered.min, covered.max));
+                octave = std::min(
+                    octave, std::max(other.resolved_octave() - 1, std::ilogb(apart / swell_texels + 1e-9)));
+            }
+            if (octave > dem.top_octave()) swells_.push_back({octave, centre, offset});
+        }
+        dems_ = dems.first(i + 1);
+        cache_.clear();
+    }
+}
+
+double Ground::mean_above_ground(const StoredDem& dem) const {
+    const int octave = dem.top_octave();
+    const Raster<double> ground = heights(octave, dem.stored_window(octave));
+    double sum = 0;
+    int count = 0;
+    for_each_texel(ground.window(), [&](int x, int y) {
+        if (std::isnan(dem.height(octave, x, y))) return;
+        sum += dem.facts().datum_m + dem.height(octave, x, y) - ground.at(x, y);
+        ++count;
+    });
+    return sum / std::max(count, 1);
+}
+
+Raster<double> Ground::heights(int octave, const Window& window) const {
+    Raster<double> result(window);
+    gather(octave, finished(), 0, result);
+    return result;
+}
+
+template <class T>
+void Ground::gather(int octave, Stage stage, double base_m, Raster<T>& heights) const {
+    for_each_texel(blocks_touching(heights.window()), [&](int i, int j) {
+        const auto source = block(octave, {i, j}, stage);
+        const Window part = heights.window().clipped(source->above_base.window());
+        const auto shift = static_cast<T>(source->base_m - base_m);
+        for (int y = part.y; y < part.y_end(); ++y) {
+            const float* in = &source->above_base.at(part.x, y);
+            std::transform(in, in + part.width, &heights.at(part.x, y),
+                           [shift](float h) { return shift + h; });
+        }
+    });
+}
+
+std::shared_ptr<const Block> Ground::block(int octave, ivec2 index, Stage stage) const {
+    const Window reach = block_window(index).grown(extrapolation_reach);
+    const auto matters = [&](const StoredDem& dem) {
+        return dem.has_octave(octave) &&
+               !reach.clipped(Grid::of_octave(octave).covering(dem.facts().footprint)).empty();
+    };
+    while (stage > 0 && !matters(dems_[stage - 1])) --stage;
+    return cache_.get({octave, index.x, index.y, stage}, [&] {
+        return stage <= 0 ? statistical_block(octave, index, stage) : joined_block(octave, index, stage - 1);
+    });
+}
+
+Block Ground::statistical_block(int octave, ivec2 index, Stage stage) const {
+    const Window window = block_window(index);
+    const bool only_detail = stage < 0;
+    const int top = only_detail ? dems_[detail_for(stage)].resolved_octave() - 1 : top_octave_;
+    const Stage parent_stage = only_detail ? stage : finished();
+    Block result;
+    Raster<float> parent(upsample_source(window));
+    if (octave == top) {
+        result = {only_detail ? 0 : datum_m_, Raster<float>(window, 0)};
+    } else {
+        Raster<double> middle({index.x * block_side / 2, index.y * block_side / 2, 1, 1});
+        gather(octave + 1, parent_stage, 0, middle);
+        result.base_m = middle.row(middle.window().y)[0];
+        gather(octave + 1, parent_stage, result.base_m, parent);
+        result.above_base = upsample(parent, window);
+    }
+    if (creeps(relief_->law(), octave) && !only_detail) {
+        Raster<float> band(window.grown(1), 0);
+        relief_->add_band(octave, index, band);
+        add_crept_band(relief_->law(), octave, band, parent, result.above_base);
+    } else {
+        relief_->add_band(octave, index, result.above_base);
+    }
+    craters_->add_to_ground(octave, result, [&](int coarser, const Window& part) {
+        Raster<double> heights(part, only_detail ? 0 : datum_m_);
+        if (coarser <= top) gather(coarser, parent_stage, 0, heights);
+        return heights;
+    });
+    result.base_m += craters_->ground_lift_m(octave);
+    add_swells(octave, result.above_base);
+    return result;
+}
+
+void Ground::add_swells(int octave, Raster<float>& heights) const {
+    const Grid grid = Grid::of_octave(octave);
+    const double radius_m = swell_texels * grid.texel_m;
+    for (const Swell& swell : swells_) {
+        if (swell.octave != octave) continue;
+        for_each_texel(grid.covering(Bounds::around(swell.centre, radius_m)).clipped(heights.window()),
+                       [&](int x, int y) {
+                           heights.at(x, y) += static_cast<float>(
+                               swell.height_m *
+                               smooth_step(1 - glm::distance(grid.centre(x, y), swell.centre) / radius_m));
+                       });
+    }
+}
+
+Raster<float> Ground::detailed_dem(int octave, const Window& window, int dem) const {
+    Raster<float> real = dems_[dem].heights(octave, window);
+    if (real.empty() || octave >= dems_[dem].resolved_octave()) return real;
+    Raster<float> detail(window);
+    gather(octave, detail_for(dem), 0, detail);
+    for_each_texel(window, [&](int x, int y) { real.at(x, y) += detail.at(x, y); });
+    return real;
+}
+
+Block Ground::joined_block(int octave, ivec2 index, int dem) const {
+    const Window window = block_window(index);
+    const double dem_datum_m = dems_[dem].facts().datum_m;
+    Raster<float> real = detailed_dem(octave, window, dem);
+    if (!real.empty() && !has_gaps(real, window)) return {dem_datum_m, std::move(real)};
+
+    Block result{block(octave, index, dem)->base_m, Raster<float>(window)};
+    gather(octave, dem, result.base_m, result.above_base);
+    real = detailed_dem(octave, window.grown(extrapolation_reach), dem);
+    Raster<double> difference(real.window());
+    gather(octave, dem, dem_datum_m, difference);
+    for_each_texel(real.window(),
+                   [&](int x, int y) { difference.at(x, y) = real.at(x, y) - difference.at(x, y); });
+    add_extrapolated(difference, result.above_base);
+    return result;
+}
+
+}  // namespace moonsite

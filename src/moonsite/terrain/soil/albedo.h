@@ -1,0 +1,49 @@
+// The soil's albedo. Space weathering darkens it, so what an impact or a slide has lately turned up is
+// bright.
+#pragma once
+
+#include "moonsite/terrain/craters/craters.h"
+
+namespace moonsite {
+
+inline constexpr float least_albedo = 0.5F;
+inline constexpr float most_albedo = 2.5F;
+
+class SoilAlbedo {
+public:
+    /// The wear by which a halo has faded.
+    static constexpr double halo_until = 0.002;
+
+    /// `craters` must outlive this.
+    SoilAlbedo(const AlbedoConfig& law, const Craters& craters);
+
+    /// The brightening at a crater's rim. A small one turns up only soil that is weathered already, and even
+    /// a large one's rays are gone in about a billion years.
+    double halo(const Crater& crater) const {
+        const double freshness = crater.freshness(halo_until);
+        if (freshness == 0) return 0;
+        return law_.halo * freshness * crater.diameter_m / (crater.diameter_m + 10) *
+               std::exp(-crater.age_myr / 500);
+    }
+
+    /// Relative to the Hapke set's; its mean is 1 on every lattice.
+    Raster<float> sample(const Grid& grid, const Window& window) const;
+
+private:
+    struct Cohort {
+        double diameter_m;
+        double brightening;
+    };
+
+    double wall(const Crater& crater) const { return law_.wall * crater.freshness(0.03); }
+
+    AlbedoConfig law_;
+    const Craters* craters_;
+    WornProfile halo_;
+    WornProfile wall_;
+    WornProfile patch_;
+    double halo_over_patch_;  ///< In area.
+    std::vector<Cohort> cohorts_;
+};
+
+}  // namespace moonsite

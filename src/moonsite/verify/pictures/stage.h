@@ -1,0 +1,57 @@
+// A bundle in a temporary user folder, a renderer to draw it, and the oracle to hold it to.
+#pragma once
+
+#include "moonsite/io/atomic_output.h"
+#include "moonsite/openspace/standin/installed_views.h"
+#include "moonsite/scene/views.h"
+#include "moonsite/verify/pictures/oracle.h"
+
+namespace moonsite {
+
+/// The bundle that make-assets would install, with its self-test.
+Bundle audit_bundle(const Site& site);
+
+class Stage {
+public:
+    static constexpr ivec2 usual_size{640, 360};
+
+    explicit Stage(const Site& audited) : Stage(audited, audit_bundle(audited)) {}
+    Stage(Site audited, const Bundle& bundle);
+
+    fs::path user_dir() const { return scratch_.path(); }
+
+    /// One of the site's views, as it was planned.
+    const View& plan(const std::string& view) const {
+        return *std::ranges::find(tour_.views, view, &View::id);
+    }
+    double gain(const std::string& view) const { return std::pow(10, 6 * plan(view).lighting.exposure); }
+
+    /// At the usual size, unless a size is given. The usual lens is OpenSpace's.
+    DrawnFrame shoot(const SceneState& scene, ivec2 size = usual_size, std::optional<Lens> lens = {});
+
+    /// A view as its action shows it. It is drawn once, and kept until the scale changes.
+    const DrawnFrame& view(const std::string& id);
+
+    void change_scale(double view_scale);
+
+private:
+    AtomicOutput scratch_;
+
+public:
+    const Site site;
+    const Atlas atlas;
+    const SiteFrame frame;
+    const Oracle oracle;
+    InstalledViews viewer;
+
+private:
+    Tour tour_;
+    Renderer renderer_{{.size = usual_size}};
+    std::array<dvec2, 3> camera_{};  ///< The renderer's size, focal length and centre.
+    std::map<std::string, DrawnFrame> views_;
+};
+
+/// The same scene in another of the shaders' modes.
+SceneState in_mode(SceneState scene, Mode mode);
+
+}  // namespace moonsite

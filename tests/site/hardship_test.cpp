@@ -1,0 +1,148 @@
+// Bad luck, for every command: damage, kills, races, and names that need quoting.
+#include <cstring>
+
+#include <regex>
+
+#include "moonsite/site/site.h"
+#include "support/support.h"
+
+namespace moonsite::testing {
+namespace {
+
+const fs::path stored_site = source_folder() / "tests/fixtures/format_1";
+
+bool is_one_line(const std::string& message) {
+    return std::ranges::count(message, '\n') == 1;
+}
+
+}  // namespace
+
+TEST_CASE("A site stored in format 1 opens in every command") {
+    const Scratch scratch;
+    fs::copy(stored_site, scratch / "site");
+    for (const char* command :
+         {"stats-check site", "make-assets site", "render-view site --view T20 --size 64x36",
+          "render-view site --sky 2026-10-17",
+          "export-terrain site --window -8,-8,8,8 --resolution 1 --out a.glb", "make-audit site --out audit",
+          "gen-terrain --config site/site.yaml --out again"}) {
+        const Outcome outcome = run(scratch, command);
+        CAPTURE(command, outcome.out, outcome.err);
+        CHECK(outcome.status == 0);
+    }
+    for (const char* file : {"craters.csv", "rocks.csv"})
+        CHECK(hash_of_file(scratch / "again" / file) == hash_of_file(stored_site / file));
+}
+
+TEST_CASE("A site stored in format 1 gives the heights and catalogues that its release gave") {
+    const Scratch scratch;
+    fs::copy(stored_site, scratch / "stored");
+    REQUIRE(run(scratch, "gen-terrain --config stored/site.yaml --out remade").status == 0);
+    const std::string site = GENERATE("stored", "remade");
+    const fs::path released = stored_site.string() + "_exports";
+    const auto exported = [&](const std::string& name, const std::string& options) {
+        REQUIRE(run(scratch, fmt::format("export-terrain {} {} --out {}", site, options, name)).status == 0);
+        return std::pair(read_text(scratch / name), read_text(released / name));
+    };
+
+    for (const auto& [now, then] :
+         {exported("craters.csv", "--layer craters --window -400,-400,400,400 --min-diameter 30"),
+          exported("rocks.csv", "--layer rocks --window -16,-8,0,8 --min-diameter 0.15")})
+        CHECK(now == then);
+
+    // The last bits of a height depend on the instruction set.
+    constexpr std::size_t header_bytes = 128;
+    for (const auto& [now, then] : {exported("fine.npy", "--window -16,-8,0,8 --resolution 0.25"),
+                                    exported("broad.npy", "--window -512,-512,512,512 --resolution 16")}) {
+        REQUIRE(now.size() == then.size());
+        float worst_m = 0;
+        for (std::size_t at = header_bytes; at < now.size(); at += sizeof(float)) {
+            std::array<float, 2> heights{};
+            std::memcpy(&heights[0], &now[at], sizeof(float));
+            std::memcpy(&heights[1], &then[at], sizeof(float));
+            worst_m = std::max(worst_m, std::abs(heights[0] - heights[1]));
+        }
+        CHECK(worst_m < 1e-3);
+    }
+}
+
+TEST_CASE("With a file of the site missing or cut short, a command names it or does not need it") {
+    const Scratch scratch;
+    for (const auto& entry : fs::directory_iterator(stored_site)) {
+        const std::string name = entry.path().filename();
+        for (const char* damage : {"rm", "truncate -s 9"}) {
+            REQUIRE(run(scratch, fmt::format("rm -rf site && cp -r '{}' site && {} site/{}",
+                                             stored_site.string(), damage, name))
+                        .status == 0);
+            for (const std::string command : {"stats-check site", "make-assets site"}) {
+                const Outcome outcome = run(scratch, command);
+                CAPTURE(name, damage, command, outcome.err);
+                if (outcome.status == 0 && command != "stats-check site") continue;
+                CHECK(outcome.status == 2);
+                CHECK(mentions(outcome.err, name));
+                CHECK(is_one_line(outcome.err));
+            }
+        }
+    }
+}
+
+TEST_CASE("A kill at any moment, or two runs at once, leave one whole result") {
+    const Scratch scratch;
+    const auto make = [](int seed) {
+        return fmt::format("gen-terrain {} --seed {} --out site", small_site_options, seed);
+    };
+    std::vector<std::map<std::string, std::string>> whole;
+    for (const int seed : {1, 2}) {
+        REQUIRE(run(scratch, make(seed)).status == 0);
+        whole.push_back(contents_of(scratch / "site"));
+    }
+    int kills = 0;
+    for (int step = 0; step < 10; ++step) {
+        kills +=
+            run(scratch, fmt::format("timeout -s KILL {} {}", 0.01 * std::pow(1.5, step), make(1 + step % 2)))
+                        .status != 0
+                ? 1
+                : 0;
+        CHECK(std::ranges::count(whole, contents_of(scratch / "site")) == 1);
+    }
+    CHECK(kills > 0);
+    CHECK(run(scratch, fmt::format("{} & {} && wait $!", make(1), make(2))).status == 0);
+    CHECK(std::ranges::count(whole, contents_of(scratch / "site")) == 1);
+    CHECK(run(scratch,
+              "make-assets site & make-assets site && wait $! && render-view --user-dir "
+              "output/openspace_user --size 16x9")
+              .status == 0);
+    CHECK(run(scratch, "ls -A | grep moonsite-").out.empty());
+}
+
+TEST_CASE("Names with spaces, quotes, brackets and accents work in every command") {
+    const Scratch scratch;
+    const std::string name = "Mare \"Nübium\" ]] it's $x";
+    fs::copy(stored_site, scratch / name);
+    const std::string quoted = "'" + std::regex_replace(name, std::regex("'"), R"('\'')") + "'";
+    const Outcome outcome =
+        run(scratch, fmt::format("gen-terrain --config {0}/site.yaml --out {0} && stats-check {0} && "
+                                 "make-assets {0} --user-dir {0}.user && render-view --user-dir {0}.user "
+                                 "--size 16x9 --out {0}.png && "
+                                 "export-terrain {0} --window 0,0,8,8 --resolution 1 --out {0}.tif",
+                                 quoted));
+    CAPTURE(outcome.err);
+    CHECK(outcome.status == 0);
+    for (const char* ending : {".png", ".tif", ".user"}) CHECK(fs::exists(scratch / (name + ending)));
+}
+
+TEST_CASE("Without OpenGL, or anywhere to write, a command exits 3 with one line") {
+    const Scratch scratch;
+    fs::copy(stored_site, scratch / "site");
+    const std::string no_gl = "__EGL_VENDOR_LIBRARY_FILENAMES=none.json ";
+    for (const std::string& command :
+         {no_gl + "render-view site", no_gl + "make-audit site", std::string("gen-terrain --out /proc/site"),
+          std::string("make-assets site --user-dir site/site.yaml/user"),
+          std::string("render-view site --size 16x9 --out /proc/a.png")}) {
+        const Outcome outcome = run(scratch, command);
+        CAPTURE(command, outcome.err);
+        CHECK(outcome.status == 3);
+        CHECK(is_one_line(outcome.err));
+    }
+}
+
+}  // namespace moonsite::testing
