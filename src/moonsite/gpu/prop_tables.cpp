@@ -94,10 +94,12 @@ struct Writer {
         std::ranges::copy(
             std::array{word(whole.min.x), word(whole.min.y), word(whole.min.z), word(unit), nodes, triangles},
             &entries[header]);
-        for (const auto& [box, first, count] : tree.nodes) {
-            for (int axis = 0; axis < 3; ++axis) entries.push_back(pair(box.min[axis], box.max[axis]));
-            entries.push_back(count == 0 ? nodes + node_entries * first
-                                         : (count << 26U) + triangles + triangle_entries * first);
+        for (const BvhNode& node : tree.nodes) {
+            for (int axis = 0; axis < 3; ++axis)
+                entries.push_back(pair(node.box.min[axis], node.box.max[axis]));
+            entries.push_back(node.is_leaf()
+                                  ? (node.item_count << 26U) + triangles + triangle_entries * node.first_item
+                                  : nodes + node_entries * node.skip);
         }
         for (const std::size_t index : tree.order) {
             const auto& [corners, material] = prop.model.triangles[index];
