@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(Moonsite VERSION 0.1.0 LANGUAGES C CXX)
 
 option(MOONSITE_WERROR "Treat warnings as errors" OFF)
@@ -39,7 +39,7 @@ find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Lua 5.4 REQUIRED)
 pkg_check_modules(core REQUIRED IMPORTED_TARGET erfa fftw3f libhwy libisal libxxhash yaml-cpp)
-pkg_check_modules(models REQUIRED IMPORTED_TARGET assimp stb)
+pkg_check_modules(models REQUIRED IMPORTED_TARGET assimp libwebp stb)
 pkg_check_modules(render REQUIRED IMPORTED_TARGET assimp epoxy)
 
 # With CMAKE_UNITY_BUILD, each folder is compiled, and linted, as one file; reading the headers once takes under half the

@@ -4,10 +4,9 @@
 
 #include "moonsite/geo/frame.h"
 #include "moonsite/geo/time.h"
+#include "moonsite/photometry/lights.h"
 
 namespace moonsite {
-
-inline constexpr double astronomical_unit_m = 149597870700;
 
 /// Vectors to the two bodies, in metres.
 struct Sky {

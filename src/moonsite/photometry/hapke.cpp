@@ -50,7 +50,8 @@ Roughened roughened(double theta_bar, double incidence, double emission, double 
 
 Hapke hapke_set(std::string_view name) {
     using enum PhaseFunction;
-    // Helfenstein and Veverka's 1987 dark terrain, with CT18.B1's two opposition effects.
+    // Helfenstein and Veverka's 1987 dark terrain. B_C0 is from Velikodsky 2016, and h_S is solved for the
+    // surge that Buratti 1996 measured.
     if (name == "ct18b1") return {legendre, 0.12, 0.41, 0.10, 2.81456954, 0.066877, 0.08, 0.048915, 8.1};
     // The LROC WAC maps of Sato et al. 2014: Apollo 11 at 566 nm, and the highland median at 643 nm.
     if (name == "lroc_mare")
