@@ -102,6 +102,13 @@ void add_threads(CLI::App& app, int& threads) {
         ->type_name("N");
 }
 
+void add_force(CLI::App& app, Overwrite& overwrite) {
+    overwrite = Overwrite::only_ours;
+    app.add_flag_callback(
+        "--force", [&overwrite] { overwrite = Overwrite::any_file; },
+        "Replace files that Moonsite did not write, or that were edited since");
+}
+
 double number_option(const std::string& text, const std::string& option) {
     const std::optional<double> value = parse_number(text);
     if (!value || *value < 0)

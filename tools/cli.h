@@ -4,6 +4,8 @@
 #include <CLI/CLI.hpp>
 #include <functional>
 
+#include "moonsite/io/ownership.h"
+
 namespace moonsite {
 
 inline constexpr const char* default_site = "output/site";
@@ -19,6 +21,9 @@ const CLI::Validator& native_path();
 
 void add_site(CLI::App& app, std::string& site);
 void add_threads(CLI::App& app, int& threads);
+
+/// --force, which every command that writes has.
+void add_force(CLI::App& app, Overwrite& overwrite);
 
 /// `text` as a finite number, for the option of that name.
 double number_option(const std::string& text, const std::string& option);

@@ -10,33 +10,14 @@
 #include <cstring>
 
 #include "moonsite/core/error.h"
+#include "moonsite/io/folder_lock.h"
+#include "moonsite/io/ownership.h"
 
 namespace moonsite {
 namespace {
 
 int open_folder(const fs::path& folder) {
     return open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-}
-
-/// Holds an advisory lock on a folder. Where the file system has no locks, it is never `held`.
-class FolderLock {
-public:
-    FolderLock(const fs::path& folder, int operation)
-        : descriptor_(open_folder(folder)), held_(flock(descriptor_, operation) == 0) {}
-    FolderLock(const FolderLock&) = delete;
-    FolderLock& operator=(const FolderLock&) = delete;
-    ~FolderLock() { close(descriptor_); }
-
-    bool held() const { return held_; }
-
-private:
-    int descriptor_;
-    bool held_;
-};
-
-fs::path resolved(const fs::path& target) {
-    const fs::path path = fs::weakly_canonical(fs::absolute(target));
-    return path.has_filename() ? path : path.parent_path();
 }
 
 fs::path folder_for(const fs::path& target, const std::string& suffix) {
@@ -111,6 +92,7 @@ void AtomicOutput::commit_file() {
     if (fs::exists(target_) && !fs::is_regular_file(target_)) {
         throw InputError("{} exists and is not a plain file; name a file to write", target_.string());
     }
+    copy_access(target_, path());
     fs::rename(path(), target_);
 }
 

@@ -29,6 +29,7 @@ public:
     /// Where to write the file or folder that will become the target.
     fs::path path() const { return folder_ / target_.filename(); }
 
+    /// Replaces whatever file is there, and takes its mode and group. See `publish` for a user's outputs.
     void commit_file();
 
     /// Swaps the folder in. Files of the previous target are carried over unless `ours(target)` names them.
@@ -40,6 +41,7 @@ private:
     int lock_ = -1;
 };
 
+/// For files that can only be ours, such as a cache's. Others go through `OutputFiles`.
 void replace_file(const fs::path& target, const ByteChunks& pieces);
 
 }  // namespace moonsite

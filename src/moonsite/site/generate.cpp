@@ -9,11 +9,11 @@
 #include "moonsite/geo/times_of_day.h"
 #include "moonsite/gpu/params_glsl.h"
 #include "moonsite/gpu/site_model.h"
-#include "moonsite/io/atomic_output.h"
 #include "moonsite/io/png.h"
 #include "moonsite/levels/bake.h"
 #include "moonsite/levels/preview.h"
 #include "moonsite/site/catalogues.h"
+#include "moonsite/site/destination.h"
 #include "moonsite/site/lane.h"
 #include "moonsite/site/manifest.h"
 #include "moonsite/site/rover.h"
@@ -28,7 +28,7 @@ namespace {
 /// The files of a site in the making, and their hashes. Any thread may add one.
 class Folder {
 public:
-    explicit Folder(fs::path path) : path_(std::move(path)) { fs::create_directory(path_); }
+    explicit Folder(fs::path path) : path_(std::move(path)) {}
 
     const fs::path& path() const { return path_; }
     const std::map<std::string, std::string>& hashes() const { return hashes_; }
@@ -48,23 +48,6 @@ private:
     std::mutex mutex_;
     std::map<std::string, std::string> hashes_;
 };
-
-/// What a new site may replace: the files that Moonsite wrote for the previous one.
-std::set<std::string> replaceable_files(const fs::path& folder) {
-    if (!fs::exists(folder)) return {};
-    if (!fs::is_directory(folder)) throw InputError("{} is a file; a site needs a folder", folder.string());
-    if (fs::is_empty(folder)) return {};
-    if (!fs::exists(folder / "manifest.json")) {
-        throw InputError("{} holds other files and no site; name a new or empty folder", folder.string());
-    }
-    std::set<std::string> names{"manifest.json", "report.html"};
-    try {
-        for (const auto& [name, hash] : read_manifest(folder / "manifest.json").files) names.insert(name);
-    } catch (const InputError& error) {
-        throw InputError("{}. That site is left as it is; remove it, or name another folder", error.what());
-    }
-    return names;
-}
 
 /// The rock that looks largest from the rover's start, or else the ground ahead of it.
 dvec3 rock_near_start(const Terrain& terrain, const Atlas& atlas, const RoverStop& start) {
@@ -137,12 +120,12 @@ std::size_t write_catalogue(const Terrain& terrain, const Atlas& atlas, FeatureK
 
 }  // namespace
 
-SiteSummary generate_site(Config asked, const fs::path& folder) {
+SiteSummary generate_site(Config asked, const fs::path& folder, Overwrite overwrite) {
     Stopwatch watch;
     parse_utc(asked.light.date);
     for (const ViewConfig& view : asked.views) TimesOfDay().named(view.time);
-    replaceable_files(folder);
-    AtomicOutput staging(folder);
+    require_room_for_site(asked, folder, overwrite);
+    OutputFolder staging(folder);
     Folder files(staging.path());
     store_dems(asked, files.path());
     for (const DemConfig& dem : asked.dems) files.record(dem.stored.filename(), hash_of_file(dem.stored));
@@ -180,7 +163,7 @@ SiteSummary generate_site(Config asked, const fs::path& folder) {
         manifest.dems.push_back({dem.facts().name, dem.facts().hash, dem.facts().footprint});
     manifest.files = files.hashes();
     write_file(files.path() / "manifest.json", {bytes_of(manifest_json(manifest))});
-    staging.commit_folder(replaceable_files);
+    summary.kept_edits = commit_site(staging, folder);
     watch.lap("manifest");
 
     summary.folder = folder;

@@ -66,6 +66,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, format, terrain, origin_height_m, a
 
 namespace {
 
+constexpr std::string_view seal_start = ",\n \"self_hash\": ";
+
+/// Closes a manifest's text with the hash of all that comes before.
+std::string sealed(const std::string& text) {
+    return fmt::format("{}{}\"{}\"\n}}\n", text, seal_start, hash_of({bytes_of(text)}));
+}
+
 void validate(const Manifest& manifest) {
     require(!manifest.levels.empty() && manifest.skyline.elevations_deg.size() == 360,
             "levels or skyline are missing");
@@ -106,7 +113,14 @@ std::string manifest_json(const Manifest& manifest) {
     std::string text;
     for (const auto& [key, value] : json.items())
         text += fmt::format("{}\n \"{}\": {}", text.empty() ? "{" : ",", key, json_text(value));
-    return text + "\n}\n";
+    return sealed(text);
+}
+
+bool is_manifest_edited(const fs::path& path) {
+    const std::string text = read_text(path);
+    const std::size_t seal = text.rfind(seal_start);
+    if (seal != std::string::npos) return text != sealed(text.substr(0, seal));
+    return Json::parse(text, nullptr, false).contains("self_hash");
 }
 
 Manifest read_manifest(const fs::path& path) {

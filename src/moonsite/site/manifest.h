@@ -43,6 +43,9 @@ struct Manifest {
 
 std::string manifest_json(const Manifest& manifest);
 
+/// By the hash at its end. One of format 1 has none, and passes.
+bool is_manifest_edited(const fs::path& path);
+
 /// Throws InputError if the file is missing, damaged, or of a newer format.
 Manifest read_manifest(const fs::path& path);
 

@@ -2,12 +2,14 @@
 
 #include "moonsite/config/load.h"
 #include "moonsite/core/error.h"
+#include "moonsite/io/output_folder.h"
 #include "moonsite/io/png.h"
 
 namespace moonsite {
 namespace {
 
 Manifest manifest_in(const fs::path& folder) {
+    finish_commit(folder);
     if (!fs::exists(folder / "manifest.json")) {
         throw InputError("{} is not a site folder: it has no manifest.json. Make one with gen-terrain",
                          folder.string());

@@ -79,7 +79,8 @@ std::string summary_text(const SiteSummary& summary) {
     for (std::size_t i = 0; i < summary.dems.size(); ++i) text += dem_lines(summary.dems[i], i == 0);
     text += level_lines(summary);
     for (std::size_t i = 0; i < summary.props.size(); ++i) text += prop_lines(summary.props[i], i + 1);
-    return text + time_line(summary.times) + fmt::format("Wrote    {}\n", summary.folder.string());
+    return text + time_line(summary.times) + fmt::format("Wrote    {}\n", summary.folder.string()) +
+           describe(summary.kept_edits);
 }
 
 }  // namespace moonsite

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "moonsite/core/progress.h"
+#include "moonsite/io/output_folder.h"
 #include "moonsite/levels/layout.h"
 #include "moonsite/site/staged_props.h"
 #include "moonsite/terrain/terrain.h"
@@ -23,6 +24,7 @@ struct SiteSummary {
     std::size_t craters = 0;  ///< In the site's catalogues.
     std::size_t rocks = 0;
     std::vector<PropSummary> props{};
+    std::vector<KeptEdit> kept_edits{};
     std::vector<Lap> times{};
 };
 
