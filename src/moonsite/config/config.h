@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -13,6 +14,7 @@
 #include "moonsite/config/ground_config.h"
 #include "moonsite/config/prop_config.h"
 #include "moonsite/core/math.h"
+#include "moonsite/core/numerals.h"
 
 namespace moonsite {
 
@@ -26,10 +28,17 @@ struct PlaceConfig {
     bool chosen = false;  ///< By the user, and not by a preset; otherwise a DEM moves the site to its centre.
 };
 
+/// The heading in a user's list of each of our columns; an empty one leaves that column out.
+using ColumnNames = std::map<std::string, std::string>;
+
 /// What the user puts on the ground, or keeps off it.
 struct FeatureConfig {
     std::filesystem::path craters;
     std::filesystem::path rocks;
+    ColumnNames crater_columns;
+    ColumnNames rock_columns;
+    DecimalMark decimal_mark{};
+    std::set<std::string> lists_of_format_1;  ///< "craters" or "rocks", if such a site's copy is the list.
     bool replace{};
     std::vector<dvec2> pads_m;
     double pad_radius_m{};
@@ -88,13 +97,21 @@ struct ViewConfig {
     bool lamp{};
 };
 
+enum class PresetSource : std::uint8_t {
+    given,     ///< By the user, or by a stored site.
+    open,      ///< Nothing has chosen one yet.
+    by_place,  ///< It is the soil of the site's place.
+};
+
 struct Config {
     std::string preset;
+    PresetSource preset_source{};
     std::uint64_t seed{};
     double finest_texel_m{};
     PlaceConfig site;
     std::vector<DemConfig> dems;
     double dem_stored_texels{};
+    std::string download_mirror;
     ReliefConfig relief;
     SlopeConfig slope;
     CraterConfig craters;

@@ -44,6 +44,12 @@ struct Writer {
         return yaml_string(field->filename());
     }
 
+    std::string operator()(const ColumnNames* field) const {
+        std::vector<std::string> entries;
+        for (const auto& [ours, theirs] : *field) entries.push_back(ours + ": " + yaml_string(theirs));
+        return fmt::format("{{{}}}", fmt::join(entries, ", "));
+    }
+
     template <class T>
     std::string operator()(const std::vector<T>* field) const {
         std::string text;

@@ -58,7 +58,7 @@ struct RecordsField {
 
 using Field = std::variant<NumberField, NumbersField, ChoiceField, RecordsField, bool*, std::uint64_t*,
                            std::string*, std::filesystem::path*, std::vector<dvec2>*,
-                           std::vector<RectangleConfig>*, std::vector<DemConfig>*>;
+                           std::vector<RectangleConfig>*, std::vector<DemConfig>*, ColumnNames*>;
 
 /// How a default is known: we opened its source, have it second-hand, computed it, or chose it.
 enum class Source : std::uint8_t { read, quoted, derived, assumed };

@@ -110,10 +110,19 @@ struct Reader {
         }
     }
 
+    void operator()(ColumnNames* field) const {
+        if (!node.IsMap()) fail("a map such as {diameter_km: Diameter}");
+        field->clear();
+        for (const auto& entry : node) {
+            const std::string ours = lower_case(Reader{key, entry.first, origin}.text());
+            Reader{key, entry.second, origin}(&(*field)[ours]);
+        }
+    }
+
     void operator()(std::vector<DemConfig>* field) const {
         field->clear();
         for (const Reader& dem :
-             node.IsSequence() ? items(0, 16, "a list of at most 16") : std::vector{*this}) {
+             node.IsSequence() ? items(0, 256, "a list of at most 256") : std::vector{*this}) {
             field->push_back(read_dem(dem.node, *origin));
         }
     }

@@ -5,10 +5,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <map>
 #include <regex>
 
 #include "moonsite/core/error.h"
+#include "moonsite/core/numerals.h"
 #include "moonsite/core/text.h"
 
 namespace moonsite {
@@ -35,38 +37,91 @@ double parse_step_s(const std::string& text) {
     return count * unit->second;
 }
 
+/// The other spellings of a date and a clock, rewritten as "year-month-day hh:mm:ss".
+std::string in_usual_form(std::string_view text) {
+    static const std::array<std::pair<std::regex, const char*>, 7> rewrites{{
+        // With the month by name, the day may come before the year without doubt.
+        {std::regex(R"(^(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]([a-z]{3,9})[.,]?[-/ ](\d{4}))"), "$3-$2-$1"},
+        {std::regex(R"(^([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4}))"), "$3-$1-$2"},
+        // ISO 8601's forms without separators.
+        {std::regex(R"(^(\d{4})(\d\d)(\d\d)(?!\d))"), "$1-$2-$3"},
+        {std::regex(R"(^(\d{4})(\d{3})t)"), "$1-$2t"},
+        {std::regex(R"((\d)t(\d\d)(\d\d)(\d\d))"), "$1t$2:$3:$4"},
+        {std::regex(R"((\d)t(\d\d)(\d\d))"), "$1t$2:$3"},
+        {std::regex(R"((:\d\d:\d\d),)"), "$1."},
+    }};
+    std::string usual(text);
+    for (const auto& [form, replacement] : rewrites) usual = std::regex_replace(usual, form, replacement);
+    return usual;
+}
+
+/// The month and day of a year's `ordinal` day; month 13 if it has none.
+std::pair<int, int> month_and_day(int year, int ordinal) {
+    double epoch = 0;
+    double new_year = 0;
+    eraCal2jd(year, 1, 1, &epoch, &new_year);
+    int found_year = 0;
+    int month = 0;
+    int day = 0;
+    double fraction = 0;
+    eraJd2cal(epoch, new_year + ordinal - 1, &found_year, &month, &day, &fraction);
+    return {found_year == year ? month : 13, day};
+}
+
 }  // namespace
 
 Instant parse_utc(std::string_view text) {
-    static const std::regex form(R"((\d{4})[-/. ](\d\d?|[a-z]{3,9})[-/. ](\d\d?))"
-                                 R"((?:(?:t| +)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?)"
-                                 R"((?: *([-+])(\d\d):?(\d\d)?)?)? *(?:z|utc|gmt)?)");
-    // With the month by name, the day may come first without doubt.
-    static const std::regex day_first(R"(^(\d\d?)[- ]([a-z]{3,9})[- ](\d{4}))");
-    const std::string lower =
-        std::regex_replace(lower_case(trimmed(text).substr(0, 65)), day_first, "$3-$2-$1");
+    static const std::regex form(R"((\d{4})[-/. ](?:(\d\d?|[a-z]{3,9})[-/. ](\d\d?)|(\d{3})))"
+                                 R"((?:(?:t|_|,? +(?:at )?)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? *([ap]m)?)"
+                                 R"((?: *(?:utc|gmt)?([-+])(\d\d?):?(\d\d)?)?)? *(?:z|utc?|gmt)?)");
+    enum Part : std::uint8_t {
+        year = 1,
+        month,
+        day,
+        day_of_year,
+        hour,
+        minute,
+        second,
+        half_of_day,
+        zone_sign,
+        zone_hours,
+        zone_minutes
+    };
+    constexpr std::size_t longest = 64;
+    std::string usual = lower_case(trimmed(with_ascii_signs(text)));
     std::smatch parts;
-    if (lower.size() > 64 || !std::regex_match(lower, parts, form)) {
+    const auto fits = [&] { return std::regex_match(usual, parts, form); };
+    if (usual.size() <= longest && !fits()) usual = in_usual_form(usual);
+    if (usual.size() > longest || !fits())
         throw InputError("'{}' is not a UTC time; write the year first, as in 2026-10-17T12:00:16", text);
-    }
-    const auto number = [&](int i) { return parse_number(parts.str(i)).value_or(0); };
-    const auto whole = [&](int i) { return static_cast<int>(number(i)); };
-    if (whole(1) < 1900 || whole(1) > 2099)
+    const auto number = [&](Part part) { return parse_number(parts.str(part)).value_or(0); };
+    const auto whole = [&](Part part) { return static_cast<int>(number(part)); };
+    if (whole(year) < 1900 || whole(year) > 2099)
         throw InputError("'{}' is outside the ephemeris, 1900 to 2099", text);
 
+    const std::pair<int, int> date = parts[day_of_year].matched
+                                         ? month_and_day(whole(year), whole(day_of_year))
+                                         : std::pair(month_number(parts.str(month)), whole(day));
+    const bool twelve_hours = parts[half_of_day].matched;
+    const int hours =
+        twelve_hours ? whole(hour) % 12 + (parts.str(half_of_day) == "pm" ? 12 : 0) : whole(hour);
+
     // Status 1 only warns that later leap seconds are unknown.
-    double day = 0;
+    double julian_day = 0;
     double fraction = 0;
-    const int status = eraDtf2d("UTC", whole(1), month_number(parts.str(2)), whole(3), whole(4), whole(5),
-                                number(6), &day, &fraction);
-    if (status < 0 || status > 1 || whole(8) > 14 || whole(9) > 59)
+    const int status = eraDtf2d("UTC", whole(year), date.first, date.second, hours, whole(minute),
+                                number(second), &julian_day, &fraction);
+    if (status < 0 || status > 1 || whole(zone_hours) > 14 || whole(zone_minutes) > 59 ||
+        (twelve_hours && whole(hour) > 12))
         throw InputError("there is no such time as '{}'", text);
-    eraUtctai(day, fraction, &day, &fraction);
-    const double zone = (parts.str(7) == "-" ? -60 : 60) * (60 * number(8) + number(9));
-    return (day - ERFA_DJ00) * seconds_per_day + fraction * seconds_per_day + ERFA_TTMTAI - zone;
+    eraUtctai(julian_day, fraction, &julian_day, &fraction);
+    const double zone_s =
+        (parts.str(zone_sign) == "-" ? -60 : 60) * (60 * number(zone_hours) + number(zone_minutes));
+    return (julian_day - ERFA_DJ00) * seconds_per_day + fraction * seconds_per_day + ERFA_TTMTAI - zone_s;
 }
 
-std::string format_utc(Instant time) {
+std::string format_utc(Instant time, int decimals) {
+    assert(decimals >= 0 && decimals <= 6);
     double day = 0;
     double fraction = 0;
     eraTaiutc(ERFA_DJ00, (time - ERFA_TTMTAI) / seconds_per_day, &day, &fraction);
@@ -74,8 +129,9 @@ std::string format_utc(Instant time) {
     int month = 0;
     int date = 0;
     std::array<int, 4> clock{};
-    eraD2dtf("UTC", 0, day, fraction, &year, &month, &date, clock.data());
-    return fmt::format("{}-{:02}-{:02}T{:02}:{:02}:{:02}", year, month, date, clock[0], clock[1], clock[2]);
+    eraD2dtf("UTC", decimals, day, fraction, &year, &month, &date, clock.data());
+    return fmt::format("{}-{:02}-{:02}T{:02}:{:02}:{:02}", year, month, date, clock[0], clock[1], clock[2]) +
+           (decimals > 0 ? fmt::format(".{:0{}}", clock[3], decimals) : "");
 }
 
 std::vector<Instant> steps_between(Instant start, Instant end, double step_s) {

@@ -1,7 +1,10 @@
 #include "moonsite/io/table.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "moonsite/core/error.h"
 #include "moonsite/core/text.h"
@@ -9,83 +12,226 @@
 namespace moonsite {
 namespace {
 
-std::vector<std::string> cells_of(std::string_view line, char separator) {
-    std::vector<std::string> cells(1);
-    bool quoted = false;
-    for (const char c : line) {
-        if (c == '"') {
-            quoted = !quoted;
-        } else if (c == separator && !quoted) {
-            cells.emplace_back();
-        } else {
-            cells.back() += c;
-        }
-    }
-    for (std::string& cell : cells) cell = trimmed(cell);
-    while (!cells.empty() && cells.back().empty()) cells.pop_back();
-    return cells;
+/// Neither limit binds a real table; they bound the search of a file that is none.
+constexpr int most_lines_above_header = 2000;
+constexpr std::size_t longest_header = 1 << 16;
+
+bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words) {
+    return std::ranges::count(words, lower_case(cell)) > 0;
 }
 
-/// Any other unknown column may be a misspelt optional one, and ignoring that would give a wrong result.
-bool is_for_people(std::string_view column) {
-    const auto begins = [&](std::string_view word) { return column.starts_with(word); };
-    return std::ranges::any_of(std::array{"note", "remark", "comment", "name", "label", "id", "frame"},
-                               begins);
+bool is_numeral(std::string_view cell) {
+    return parse_numeral(cell, DecimalMark::point) || parse_numeral(cell, DecimalMark::comma);
+}
+
+std::vector<std::string> headings_of(std::string_view line, char separator) {
+    // NumPy writes its header as a comment.
+    line.remove_prefix(std::min(line.find_first_not_of("#% "), line.size()));
+    const CsvRecord cells = cells_of_line(line, separator);
+    std::vector<std::string> headings(cells.size());
+    for (std::size_t i = 0; i < headings.size(); ++i) headings[i] = cells[i];
+    return headings;
+}
+
+bool is_row_of_numbers(std::string_view line, char separator) {
+    const auto numeral = [](const std::string& cell) { return is_numeral(cell); };
+    return !line.starts_with('#') && std::ranges::count_if(headings_of(line, separator), numeral) >= 2;
+}
+
+/// A comment begins "# ". So may a label, as in "# 1", and then the numbers stand beside it.
+bool is_comment(const CsvRecord& cells, const TableFormat& format) {
+    const std::string_view first = cells[0];
+    if (first != "#" && !first.starts_with("# ")) return false;
+    if (!format.keys[0].empty() || format.separator == blanks) return true;
+    bool has_numbers = false;
+    for (std::size_t i = 0; i < format.keys.size(); ++i)
+        has_numbers = has_numbers || (!format.keys[i].empty() && is_numeral(cells[i]));
+    if (has_numbers && !is_numeral(first.substr(1))) {
+        throw InputError("{}:{}: '{}' may begin a comment or be a label; remove the row, or its '#'",
+                         format.name, cells.line, first);
+    }
+    return !has_numbers;
+}
+
+bool is_total(const CsvRecord& cells) {
+    std::size_t first = 0;
+    while (cells[first].empty()) ++first;
+    const std::string_view label = cells[first];
+    return std::isalpha(static_cast<unsigned char>(label[0])) != 0 &&
+           is_one_of(label.substr(0, label.find(':')),
+                     {"total", "totals", "subtotal", "grand total", "sum", "mean", "average", "median"});
+}
+
+/// The decimal mark that the table's own numbers show; `unknown` if they show both, or none.
+DecimalMark decimal_mark_in(std::string_view body, const TableFormat& format, int first_line) {
+    const bool commas_part_cells = format.separator == ',';
+    if (commas_part_cells && body.find('"') == std::string_view::npos) return DecimalMark::point;
+    bool points = false;
+    bool commas = false;
+    for_each_record(body, format.separator, format.name, first_line, [&](const CsvRecord& cells) {
+        for (std::size_t i = 0; i < format.keys.size(); ++i) {
+            const bool is_news = (!points && cells[i].find('.') != std::string_view::npos) ||
+                                 (!commas && cells[i].find(',') != std::string_view::npos);
+            if (format.keys[i].empty() || !is_news) continue;
+            const DecimalMark mark = decimal_mark_of(cells[i]);
+            points = points || mark == DecimalMark::point;
+            commas = commas || mark == DecimalMark::comma;
+        }
+    });
+    if (points == commas) return DecimalMark::unknown;
+    return points ? DecimalMark::point : DecimalMark::comma;
+}
+
+bool is_for_people(std::string_view key) {
+    const auto begins = [&](std::string_view word) { return key.starts_with(word); };
+    return key.empty() || std::ranges::any_of(std::array{"note", "remark", "comment", "name", "label", "id",
+                                                         "frame", "index", "unnamed"},
+                                              begins);
 }
 
 }  // namespace
 
-std::string TableRow::text(const std::string& column) const {
-    const auto cell = cells_.find(column);
-    return cell == cells_.end() ? "" : cell->second;
+std::string column_key(std::string_view heading) {
+    static const std::map<std::string_view, std::string_view> usual{
+        {"lat", "latitude"},  {"lon", "longitude"}, {"long", "longitude"}, {"lng", "longitude"},
+        {"diam", "diameter"}, {"dia", "diameter"},  {"metres", "m"},       {"meters", "m"},
+        {"metre", "m"},       {"meter", "m"},       {"kilometres", "km"},  {"kilometers", "km"},
+        {"degrees", "deg"},   {"degree", "deg"},    {"seconds", "s"},      {"feet", "ft"}};
+    std::string spaced = lower_case(replaced(with_ascii_signs(heading), "°", " deg "));
+    for (char& c : spaced) c = std::ispunct(static_cast<unsigned char>(c)) != 0 || c == '\n' ? ' ' : c;
+    std::string key;
+    for (const std::string_view word : split(spaced, ' ')) {
+        if (word.empty()) continue;
+        key.append(key.empty() ? "" : "_").append(usual.contains(word) ? usual.at(word) : word);
+    }
+    return key == "latitude" || key == "longitude" ? key + "_deg" : key;
 }
 
-double TableRow::number(const std::string& column, double low, double high) const {
-    std::string digits = text(column);
-    if (decimal_comma_) std::ranges::replace(digits, ',', '.');
-    const std::optional<double> value = parse_number(digits);
-    if (!value || *value < low || *value > high)
-        throw InputError("{}: {} must be a number from {} to {}, not '{}'", place_, column, low, high,
-                         text(column));
+std::string TableRow::place() const {
+    return fmt::format("{}:{}", format_->name, cells_.line);
+}
+
+std::string_view TableRow::cell(std::string_view column) const {
+    const std::vector<std::string>& keys = format_->keys;
+    const auto key = std::ranges::find(keys, column);
+    return key == keys.end() ? "" : cells_[key - keys.begin()];
+}
+
+bool TableRow::has(std::string_view column) const {
+    const std::string_view text = cell(column);
+    return text.size() > 4 || !is_one_of(text, {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"});
+}
+
+double TableRow::number(std::string_view column, double low, double high) const {
+    const std::string_view text = cell(column);
+    const DecimalMark mark = format_->decimal_mark;
+    // Where commas part the cells, a point is a decimal point unless other numbers show otherwise.
+    const bool trusts_points =
+        mark == DecimalMark::point || (mark == DecimalMark::unknown && format_->separator == ',');
+    std::optional<double> value = trusts_points ? parse_number(text) : std::nullopt;
+    if (!value) {
+        const std::optional<double> with_point = parse_numeral(text, DecimalMark::point);
+        const std::optional<double> with_comma = parse_numeral(text, DecimalMark::comma);
+        if (with_point && with_comma && *with_point != *with_comma && mark == DecimalMark::unknown) {
+            throw InputError("{}: {} is '{}', which could be {} or {}; write it as one of those{}", place(),
+                             column, text, *with_point, *with_comma, format_->decimal_mark_advice);
+        }
+        value = with_comma && (mark == DecimalMark::comma || !with_point) ? with_comma : with_point;
+    }
+    if (!value || *value < low || *value > high) {
+        const std::string range = std::isfinite(high) ? fmt::format(" from {} to {}", low, high) : "";
+        throw InputError("{}: {} must be a number{}, not '{}'", place(), column, range, text);
+    }
     return *value;
 }
 
-std::vector<TableRow> read_table_rows(const fs::path& file, const std::vector<std::string>& columns) {
-    const MappedFile contents(file);
-    std::string_view text = contents.text();
+Table::Table(std::string name, std::string_view text, const KeyFilter& is_known, std::string_view wanted)
+    : format_{.name = std::move(name)} {
+    if (text.substr(0, 4096).find('\0') != std::string_view::npos)
+        throw InputError("{} is not UTF-8 text, and may be UTF-16; save it as \"CSV UTF-8\"", format_.name);
     if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-    std::vector<std::string> header;
-    char separator = ',';
-    std::vector<TableRow> rows;
-    int number = 0;
-    for (const std::string_view line : split(text, text.find('\n') == std::string_view::npos ? '\r' : '\n')) {
-        const std::string place = fmt::format("{}:{}", file.string(), ++number);
-        if (header.empty()) {
-            separator =
-                line.find_first_of(";\t") == std::string_view::npos ? ',' : line[line.find_first_of(";\t")];
-            header = cells_of(lower_case(line), separator);
-            for (std::string& name : header) std::ranges::replace(name, ' ', '_');
-            if (std::ranges::count(header, columns[0]) == 0) header.clear();
-            for (const std::string& name : header) {
-                if (std::ranges::count(columns, name) == 0 && !is_for_people(name))
-                    throw InputError("{}: unknown column '{}'; the nearest is '{}'", place, name,
-                                     nearest_word(name, columns));
-                if (std::ranges::count(header, name) > 1)
-                    throw InputError("{}: there are two columns '{}'", place, name);
-            }
-            continue;
+
+    // A later line wins a tie, being nearer the numbers. On one line, the earlier separator does.
+    std::ptrdiff_t most_known = 0;
+    for (int number = 1; number <= most_lines_above_header && !text.empty(); ++number) {
+        const std::string_view line = take_line(text).substr(0, longest_header);
+        if (most_known >= 2 && is_row_of_numbers(line, format_.separator)) break;
+        for (const char separator : {',', ';', '\t', '|', blanks}) {
+            std::vector<std::string> headings = headings_of(line, separator);
+            const auto known = std::ranges::count_if(headings, is_known, column_key);
+            if (known == 0 || known < most_known + (number == header_line_ ? 1 : 0)) continue;
+            // A title is made of words too, so blanks part a header only if numbers stand below it.
+            std::string_view below = trimmed(text.substr(0, longest_header));
+            if (separator == blanks && !is_row_of_numbers(take_line(below), blanks)) continue;
+            most_known = known;
+            headings_ = std::move(headings);
+            format_.separator = separator;
+            header_line_ = number;
+            body_ = text;
         }
-        const std::vector<std::string> cells = cells_of(line, separator);
-        if (cells.empty() || cells[0].starts_with("# ")) continue;
-        if (cells.size() > header.size())
-            throw InputError("{}: {} cells under {} columns", place, cells.size(), header.size());
-        std::map<std::string, std::string> named;
-        for (std::size_t i = 0; i < cells.size(); ++i) named[header[i]] = cells[i];
-        rows.emplace_back(place, separator != ',', std::move(named));
     }
-    if (rows.empty())
-        throw InputError("{} has no rows under a header that names {}; it must be UTF-8 CSV", file.string(),
-                         columns[0]);
+    if (most_known == 0) throw InputError("{} has no header that names {}", format_.name, wanted);
+}
+
+std::string Table::place() const {
+    return fmt::format("{}:{}", format_.name, header_line_);
+}
+
+void Table::set_decimal_mark(DecimalMark mark, std::string advice) {
+    format_.decimal_mark = mark;
+    format_.decimal_mark_advice = std::move(advice);
+}
+
+std::size_t Table::for_each_row(std::vector<std::string> keys,
+                                const std::function<void(const TableRow&)>& visit) const {
+    const auto format = std::make_shared<TableFormat>(format_);
+    format->keys = std::move(keys);
+    if (format->decimal_mark == DecimalMark::unknown)
+        format->decimal_mark = decimal_mark_in(body_, *format, header_line_ + 1);
+
+    const std::size_t width = headings_.size();
+    std::size_t totals = 0;
+    TableRow row(format, {});
+    for_each_record(body_, format->separator, format->name, header_line_ + 1, [&](const CsvRecord& cells) {
+        const bool repeats_header = cells[0] == headings_[0] && cells[width - 1] == headings_.back();
+        if (repeats_header || is_comment(cells, *format)) return;
+        if (is_total(cells)) {
+            ++totals;
+            return;
+        }
+        row.cells_ = cells;
+        // Blanks cannot show which cell is missing.
+        if (cells.size() > width || (format->separator == blanks && cells.size() < width))
+            throw InputError("{}: {} cells under {} columns", row.place(), cells.size(), width);
+        visit(row);
+    });
+    return totals;
+}
+
+void for_each_table_row(const fs::path& file, const std::vector<std::string>& columns,
+                        const std::function<void(const TableRow&)>& visit) {
+    const MappedFile contents(file);
+    const auto is_known = [&](const std::string& key) { return std::ranges::count(columns, key) > 0; };
+    const Table table(file.string(), contents.text(), is_known,
+                      fmt::format("any of {}", fmt::join(columns, ", ")));
+    std::vector<std::string> keys;
+    for (const std::string& heading : table.headings()) {
+        const std::string key = column_key(heading);
+        if (!is_known(key) && !is_for_people(key)) {
+            throw InputError("{}: unknown column '{}'; the nearest is '{}'", table.place(), heading,
+                             nearest_word(key, columns));
+        }
+        if (is_known(key) && std::ranges::count(keys, key) > 0)
+            throw InputError("{}: there are two columns '{}'", table.place(), key);
+        keys.push_back(is_known(key) ? key : "");
+    }
+    table.for_each_row(std::move(keys), visit);
+}
+
+std::vector<TableRow> read_table_rows(const fs::path& file, const std::vector<std::string>& columns) {
+    std::vector<TableRow> rows;
+    for_each_table_row(file, columns, [&](const TableRow& row) { rows.push_back(row); });
+    if (rows.empty()) throw InputError("{} has no rows under its header", file.string());
     return rows;
 }
 

@@ -1,35 +1,88 @@
-// A CSV file as people save it.
+// A table as people save it: under a title, with commas, semicolons, tabs, bars or blanks between its cells,
+// with decimal points or commas, and with comments and totals among its rows.
 #pragma once
 
-#include <map>
+#include <span>
 
+#include "moonsite/core/numerals.h"
+#include "moonsite/io/csv.h"
 #include "moonsite/io/files.h"
 
 namespace moonsite {
 
-class TableRow {
-public:
-    TableRow(std::string place, bool decimal_comma, std::map<std::string, std::string> cells)
-        : place_(std::move(place)), decimal_comma_(decimal_comma), cells_(std::move(cells)) {}
+/// A column's heading in the style of Moonsite's own: "# Diam. (metres)" is "diameter_m", and "Lat" is
+/// "latitude_deg".
+std::string column_key(std::string_view heading);
 
-    /// "file:line"
-    const std::string& place() const { return place_; }
-
-    /// Empty if the table has no such column.
-    std::string text(const std::string& column) const;
-
-    /// Throws InputError if the cell is not a number from `low` to `high`.
-    double number(const std::string& column, double low, double high) const;
-
-private:
-    std::string place_;
-    bool decimal_comma_;
-    std::map<std::string, std::string> cells_;
+/// What the rows of one table share.
+struct TableFormat {
+    std::string name;
+    char separator = ',';
+    std::vector<std::string> keys{};  ///< What each column is read as; empty for one that is not read.
+    DecimalMark decimal_mark = DecimalMark::unknown;
+    std::string decimal_mark_advice{};  ///< Ends the message about a number that could be read two ways.
 };
 
-/// The rows below the header, which is the first line to name `columns[0]`, in any letter case. Cells are
-/// parted by commas, semicolons or tabs; with the last two, a decimal comma will do. Throws InputError for a
-/// column that is neither in `columns` nor one of notes or names.
+class TableRow {
+public:
+    TableRow(std::shared_ptr<const TableFormat> format, CsvRecord cells)
+        : format_(std::move(format)), cells_(std::move(cells)) {}
+
+    /// "file:line"
+    std::string place() const;
+
+    /// Empty if the table has no such column.
+    std::string text(std::string_view column) const { return std::string(cell(column)); }
+
+    /// False for an empty cell, and for one such as "NA" or "NaN".
+    bool has(std::string_view column) const;
+
+    /// Throws InputError if the cell is not a number from `low` to `high`, or could be read as two.
+    double number(std::string_view column, double low, double high) const;
+
+private:
+    friend class Table;
+
+    std::string_view cell(std::string_view column) const;
+
+    std::shared_ptr<const TableFormat> format_;
+    CsvRecord cells_;
+};
+
+class Table {
+public:
+    using KeyFilter = std::function<bool(const std::string& key)>;
+
+    /// Finds the header: of the lines above the numbers, the one with most headings that `is_known` accepts.
+    /// `text` must outlive the table. Throws InputError if there is none, saying that `wanted` was sought.
+    Table(std::string name, std::string_view text, const KeyFilter& is_known, std::string_view wanted);
+
+    /// As they are written.
+    const std::vector<std::string>& headings() const { return headings_; }
+
+    /// The header's "file:line".
+    std::string place() const;
+
+    /// For a table whose numbers do not show it. `advice` says how the user can give it.
+    void set_decimal_mark(DecimalMark mark, std::string advice);
+
+    /// Visits the rows, in which the columns go by `keys`. Returns how many rows of totals it passed over.
+    std::size_t for_each_row(std::vector<std::string> keys,
+                             const std::function<void(const TableRow&)>& visit) const;
+
+private:
+    TableFormat format_;
+    std::vector<std::string> headings_;
+    int header_line_ = 0;
+    std::string_view body_;
+};
+
+/// Visits the rows of a file whose header names some of `columns`. Throws InputError for any other column but
+/// one of notes or names, since it may be a misspelt optional one.
+void for_each_table_row(const fs::path& file, const std::vector<std::string>& columns,
+                        const std::function<void(const TableRow&)>& visit);
+
+/// The same, gathered. Throws InputError if there are none.
 std::vector<TableRow> read_table_rows(const fs::path& file, const std::vector<std::string>& columns);
 
 }  // namespace moonsite

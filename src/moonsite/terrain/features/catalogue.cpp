@@ -6,6 +6,7 @@
 
 #include "moonsite/core/error.h"
 #include "moonsite/core/text.h"
+#include "moonsite/io/csv.h"
 #include "moonsite/terrain/features/laws.h"
 
 namespace moonsite {
@@ -78,24 +79,23 @@ double expected_per_m2(const Config& config, FeatureKind kind, double min_diamet
 
 std::vector<CatalogueRow> read_catalogue(const fs::path& path, FeatureKind kind) {
     const MappedFile file(path);
-    const std::vector<std::string_view> lines = split(file.text(), '\n');
+    std::string_view text = file.text();
     const std::string_view header = trimmed(catalogue_header(kind));
-    if (lines[0] != header) throw InputError("{}:1: expected the header {}", path.string(), header);
+    if (trimmed(take_line(text)) != header)
+        throw InputError("{}:1: expected the header {}", path.string(), header);
 
     std::vector<CatalogueRow> rows;
-    for (std::size_t line = 1; line < lines.size(); ++line) {
-        if (lines[line].empty()) continue;
-        const std::vector<std::string_view> fields = split(lines[line], ',');
+    for_each_record(text, ',', path.string(), 2, [&](const CsvRecord& cells) {
         const auto number = [&](std::size_t i) {
-            const auto value = i < fields.size() ? parse_number(fields[i]) : std::nullopt;
+            const std::optional<double> value = parse_number(cells[i]);
             if (!value || std::abs(*value) > 2 * max_reach_m) {
                 throw InputError("{}:{}: field {} is not a number of metres on the site", path.string(),
-                                 line + 1, i + 1);
+                                 cells.line, i + 1);
             }
             return *value;
         };
         std::uint64_t id = 0;
-        const std::string_view digits = fields.back().substr(std::min<std::size_t>(fields.back().size(), 1));
+        const std::string_view digits = cells[cells.size() - 1].substr(1);
         std::from_chars(digits.data(), digits.data() + digits.size(), id, 16);
         const bool crater = kind == FeatureKind::craters;
         rows.push_back({{number(0), number(1)},
@@ -104,7 +104,7 @@ std::vector<CatalogueRow> read_catalogue(const fs::path& path, FeatureKind kind)
                         crater ? number(4) : 0,
                         crater ? number(5) : 0,
                         id});
-    }
+    });
     return rows;
 }
 
