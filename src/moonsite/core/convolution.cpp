@@ -21,7 +21,8 @@ void join_rows(const float* real, const float* imaginary, std::size_t count, std
     for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
         const auto a = hn::LoadU(d, real + i);
         const auto b = hn::LoadU(d, imaginary + i);
-        hn::StoreInterleaved2(a * c - b * s, a * s + b * c, d, pairs + 2 * i);
+        hn::StoreInterleaved2(hn::Sub(hn::Mul(a, c), hn::Mul(b, s)), hn::Add(hn::Mul(a, s), hn::Mul(b, c)), d,
+                              pairs + 2 * i);
     }
 }
 
@@ -34,8 +35,8 @@ void part_rows(const float* pairs, std::size_t count, std::complex<float> turn, 
     auto b = hn::Zero(d);
     for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
         hn::LoadInterleaved2(d, pairs + 2 * i, a, b);
-        hn::StoreU(a * c + b * s, d, real + i);
-        hn::StoreU(b * c - a * s, d, imaginary + i);
+        hn::StoreU(hn::Add(hn::Mul(a, c), hn::Mul(b, s)), d, real + i);
+        hn::StoreU(hn::Sub(hn::Mul(b, c), hn::Mul(a, s)), d, imaginary + i);
     }
 }
 
@@ -46,7 +47,7 @@ void scale_bins(std::span<const float> gains, float* pairs) {
     for (std::size_t i = 0; i < gains.size(); i += hn::Lanes(d)) {
         const auto gain = hn::LoadU(d, &gains[i]);
         hn::LoadInterleaved2(d, pairs + 2 * i, a, b);
-        hn::StoreInterleaved2(a * gain, b * gain, d, pairs + 2 * i);
+        hn::StoreInterleaved2(hn::Mul(a, gain), hn::Mul(b, gain), d, pairs + 2 * i);
     }
 }
 

@@ -5,12 +5,35 @@
 namespace moonsite {
 namespace {
 
+// A young crater erases the older ground fully out to the first radius, and not at all beyond the second.
+constexpr double erased_wholly_to_radii = 0.8;
 constexpr double erased_to_radii = 1.45;
+constexpr double most_erased = 0.8;  // the rest stands for the slumps of a real wall
+constexpr double least_erasing_texels = 6;
+
+// A rim is uneven until this much wear, on a lattice that shows it.
 constexpr double uneven_until = 0.03;
+constexpr double least_uneven_radius_texels = 3;
+
+/// How far round a window hosts are sought, in their own radii.
 constexpr double host_search_radii = 4.5;
+
+/// A crater at home in an octave is at least this many of its texels wide.
+constexpr double least_home_texels = 4;
 
 double blur_as_wear(double blur_m, double diameter_m) {
     return square(blur_m / diameter_m) / 2;
+}
+
+/// How far any crater matters in any pass, in its own radii.
+double furthest_reach(const Craters& craters) {
+    const CraterProfiles& simple = craters.profiles(0);
+    const double most_blur = blur_as_wear(0.5, CraterRelief::least_texels);
+    constexpr double most_uneven_blur = 0.004;  // half a texel, on the smallest crater that is drawn uneven
+    const double round = simple.reach_up_to(craters.most_wear() + most_blur);
+    const double uneven = simple.reach_up_to(std::min(uneven_until, craters.most_wear() + most_uneven_blur)) *
+                          most_stretch(craters.law().irregularity);
+    return std::max({round, uneven, craters.law().erase ? host_search_radii : 0});
 }
 
 struct Plane {
@@ -18,16 +41,53 @@ struct Plane {
     dvec2 gradient{0};
 };
 
+/// A crater's datum is the plane toward which it erases the ground. It is taken from this octave.
 int datum_octave(const Crater& crater) {
-    return std::ilogb(crater.diameter_m / 4);
+    return std::ilogb(crater.diameter_m / least_home_texels);
+}
+
+/// A wide, sharp crater in which smaller ones may lie.
+struct Host {
+    static constexpr double least_texels = 15;
+
+    Crater crater;
+    int home;
+
+    /// Whether the datum of `guest` is too coarse to hold this, and so would stand in it like a shelf.
+    bool spoils_datum_of(const Crater& guest) const {
+        constexpr double least_size_ratio = 2.5;
+        constexpr double sloping_to_radii = 2.4;
+        return home < datum_octave(guest) && crater.diameter_m > least_size_ratio * guest.diameter_m &&
+               glm::distance(crater.position, guest.position) <
+                   sloping_to_radii * crater.radius_m() + erased_to_radii * guest.radius_m();
+    }
+};
+
+/// Oldest first, so that each erases only what came before it; then the user's own, from the widest.
+std::vector<const Crater*> in_order_of_impact(std::span<const Crater> craters) {
+    struct Impact {
+        double lateness;
+        const Crater* crater;
+
+        auto operator<=>(const Impact&) const = default;
+    };
+    std::vector<Impact> impacts;
+    impacts.reserve(craters.size());
+    for (const Crater& crater : craters)
+        impacts.push_back({is_own(crater.id) ? 1 / crater.diameter_m : -crater.age_myr, &crater});
+    std::ranges::sort(impacts);
+    std::vector<const Crater*> order(impacts.size());
+    std::ranges::transform(impacts, order.begin(), &Impact::crater);
+    return order;
 }
 
 /// Through a ring just outside the crater, in ground that is too coarse to hold it.
 Plane datum_of(const Crater& crater, int finest_octave, const CraterRelief::CoarserGround& coarser) {
     constexpr int spokes = 8;
+    constexpr double ring_radii = 1.15;
     const int octave = std::max(datum_octave(crater), finest_octave);
     const Grid grid = Grid::of_octave(octave);
-    const double ring_m = 1.15 * crater.radius_m();
+    const double ring_m = ring_radii * crater.radius_m();
     const Raster<double> ground =
         coarser(octave, grid.covering(Bounds::around(crater.position, ring_m)).grown(1));
     Plane plane;
@@ -41,16 +101,15 @@ Plane datum_of(const Crater& crater, int finest_octave, const CraterRelief::Coar
     return plane;
 }
 
+/// Pulls the texels of `box` toward the datum.
 template <class Beneath>
 void erase(const Crater& crater, double strength, const Plane& datum, const Grid& grid, const Window& box,
            Raster<float>& heights, Beneath beneath) {
     const double per_m2 = 1 / square(crater.radius_m());
-    constexpr double whole_to_radii = 0.8;
-    constexpr double most_erased = 0.8;  // the rest stands for the slumps of a real wall
     for_each_texel(box, [&](int x, int y) {
         const dvec2 offset = grid.centre(x, y) - crater.position;
         const double inward = (square(erased_to_radii) - glm::dot(offset, offset) * per_m2) *
-                              (1 / (square(erased_to_radii) - square(whole_to_radii)));
+                              (1 / (square(erased_to_radii) - square(erased_wholly_to_radii)));
         const double bare = datum.height_m + glm::dot(datum.gradient, offset) - beneath(x, y);
         heights.at(x, y) +=
             static_cast<float>(most_erased * strength * smooth_step(inward) * (bare - heights.at(x, y)));
@@ -63,6 +122,7 @@ Outline random_outline(Random random, double amplitude, double wear) {
     Outline outline;
     double n = 2;
     for (glm::vec2& harmonic : outline.harmonics) {
+        // Diffusion damps a harmonic by the square of its frequency.
         const double most = amplitude / n / (1 + 4 * wear * n * n);
         harmonic = {random.uniform(-most, most), random.uniform(-most, most)};
         ++n;
@@ -71,16 +131,14 @@ Outline random_outline(Random random, double amplitude, double wear) {
 }
 
 double most_stretch(double amplitude) {
-    return 1 / (1 - 2.43 * amplitude);  // sqrt(2) (1/2 + ... + 1/8)
+    constexpr double all_harmonics = 2.43;  // sqrt(2) (1/2 + ... + 1/8)
+    assert(all_harmonics * amplitude < 1);
+    return 1 / (1 - all_harmonics * amplitude);
 }
 
 CraterRelief::CraterRelief(const Craters& craters, std::span<const StoredDem> dems)
-    : craters_(&craters),
-      dems_(dems),
-      reach_(std::max({craters.profiles(0).reach_up_to(craters.most_wear() + blur_as_wear(0.5, least_texels)),
-                       craters.profiles(0).reach_up_to(std::min(uneven_until, craters.most_wear() + 0.004)) *
-                           most_stretch(craters.law().irregularity),
-                       craters.law().erase ? host_search_radii : 0})) {
+    : craters_(&craters), dems_(dems), reach_(furthest_reach(craters)) {
+    // Each class is sampled evenly in size and in age.
     constexpr int strata = 8;
     for (const SizeClass& sizes : craters.classes()) {
         for_each_texel({0, 0, strata, strata}, [&](int i, int j) {
@@ -105,12 +163,13 @@ void CraterRelief::stamp(const Crater& crater, const Pass& pass, Raster<float>& 
     }
     const WornProfile& profile = profiles.worn(wear);
     footprint.reach = profile.reach;
-    if (wear >= uneven_until || footprint.radius < 3 || craters_->law().irregularity == 0) {
+    if (wear >= uneven_until || footprint.radius < least_uneven_radius_texels ||
+        craters_->law().irregularity == 0) {
         add_profile(heights, footprint, profile, crater.depth_m);
         return;
     }
-    const Outline outline =
-        random_outline(craters_->random_for(crater, 0), craters_->law().irregularity, crater.wear);
+    const Outline outline = random_outline(craters_->random_for(crater, CraterTrait::rim),
+                                           craters_->law().irregularity, crater.wear);
     footprint.reach *= outline.stretch();
     add_profile(heights, footprint, profile, crater.depth_m, &outline);
 }
@@ -118,64 +177,59 @@ void CraterRelief::stamp(const Crater& crater, const Pass& pass, Raster<float>& 
 template <class Beneath>
 void CraterRelief::add(const Pass& pass, Raster<float>& heights, Beneath beneath,
                        const CoarserGround& coarser) const {
-    std::vector<Crater> drawn;
-    std::vector<std::pair<Crater, int>> hosts;
-    // A datum is too coarse to hold a much wider crater that is still sharp, and would stand in it like a
-    // shelf.
-    const auto has_datum = [&](const Crater& crater) {
-        return std::ranges::none_of(hosts, [&](const std::pair<Crater, int>& host) {
-            const auto& [wide, home] = host;
-            return home < datum_octave(crater) && wide.diameter_m > 2.5 * crater.diameter_m &&
-                   glm::distance(wide.position, crater.position) <
-                       2.4 * wide.radius_m() + erased_to_radii * crater.radius_m();
-        });
-    };
+    const Grid& grid = pass.grid;
 
+    // Find the craters of this pass, and their hosts. If none erases, order does not matter: draw at once.
+    std::vector<Crater> waiting;
+    std::vector<Host> hosts;
     craters_->for_each_near(
-        pass.grid.bounds(heights.window()), reach_, pass.min_diameter_m, [&](const Crater& crater) {
+        grid.bounds(heights.window()), reach_, pass.min_diameter_m, [&](const Crater& crater) {
             const int home = craters_->home_of(crater);
-            if (crater.diameter_m > 15 * pass.grid.texel_m && crater.wear < uneven_until)
-                hosts.emplace_back(crater, home);
+            if (crater.diameter_m > Host::least_texels * grid.texel_m && crater.wear < uneven_until)
+                hosts.push_back({crater, home});
             if (home < pass.finest_home || home > pass.coarsest_home) return;
-            craters_->law().erase ? drawn.push_back(crater) : stamp(crater, pass, heights);
+            craters_->law().erase ? waiting.push_back(crater) : stamp(crater, pass, heights);
         });
 
-    // Oldest first, so that each erases only what came before it; then the user's own, from the widest.
-    std::vector<std::pair<double, const Crater*>> order;
-    order.reserve(drawn.size());
-    for (const Crater& crater : drawn)
-        order.emplace_back(is_own(crater.id) ? 1 / crater.diameter_m : -crater.age_myr, &crater);
-    std::sort(order.begin(), order.end());
-    for (const auto& [lateness, next] : order) {
-        const Crater& crater = *next;
-        if (const double strength =
-                crater.diameter_m >= 6 * pass.grid.texel_m ? craters_->erasure(crater) : 0;
-            strength > 0) {
-            const Window box =
-                pass.grid.covering(Bounds::around(crater.position, erased_to_radii * crater.radius_m()))
-                    .clipped(heights.window());
-            if (!box.empty() && has_datum(crater))
-                erase(crater, strength, datum_of(crater, pass.coarsest_home + 1, coarser), pass.grid, box,
-                      heights, beneath);
-        }
-        stamp(crater, pass, heights);
+    // Replay the impacts: each levels the ground that it finds, and then digs.
+    const auto erase_under = [&](const Crater& crater) {
+        if (crater.diameter_m < least_erasing_texels * grid.texel_m) return;
+        const double strength = craters_->erasure(crater);
+        if (strength == 0) return;
+        const Window box = grid.covering(Bounds::around(crater.position, erased_to_radii * crater.radius_m()))
+                               .clipped(heights.window());
+        const auto spoils_datum = [&](const Host& host) { return host.spoils_datum_of(crater); };
+        if (box.empty() || std::ranges::any_of(hosts, spoils_datum)) return;
+        erase(crater, strength, datum_of(crater, pass.coarsest_home + 1, coarser), grid, box, heights,
+              beneath);
+    };
+    for (const Crater* crater : in_order_of_impact(waiting)) {
+        erase_under(*crater);
+        stamp(*crater, pass, heights);
     }
 }
 
 void CraterRelief::add_to_ground(int octave, Block& block, const CoarserGround& coarser) const {
-    if (craters_->most_wear() == 0) return;
-    // A home's texel is at most a quarter of the diameter.
+    if (craters_->most_wear() == 0) return;  // sharp craters have no home
+    const Pass pass{.grid = Grid::of_octave(octave),
+                    .finest_home = octave,
+                    .coarsest_home = octave,
+                    .min_diameter_m = std::ldexp(least_home_texels, octave),
+                    .blur_m = 0};
     add(
-        {Grid::of_octave(octave), octave, octave, std::ldexp(4.0, octave), 0}, block.above_base,
-        [&](int, int) { return block.base_m; }, coarser);
+        pass, block.above_base, [&](int, int) { return block.base_m; }, coarser);
 }
 
 Raster<float> CraterRelief::detail_at_output(int octave, const Grid& grid, const Raster<double>& ground,
                                              const CoarserGround& coarser) const {
+    const Pass pass{.grid = grid,
+                    .finest_home = Craters::no_home,
+                    .coarsest_home = octave - 1,
+                    .min_diameter_m = least_texels * grid.texel_m,
+                    .blur_m = grid.texel_m / 2};
     Raster<float> detail(ground.window(), 0);
     add(
-        {grid, std::numeric_limits<int>::min(), octave - 1, least_texels * grid.texel_m, grid.texel_m / 2},
-        detail, [&](int x, int y) { return ground.at(x, y); }, coarser);
+        pass, detail, [&](int x, int y) { return ground.at(x, y); }, coarser);
     return detail;
 }
 

@@ -37,19 +37,20 @@ public:
     double output_lift_m(int octave, const Grid& grid) const;
 
 private:
-    /// A slice of the population, for expectations.
+    /// A slice of the population, of one size and age.
     struct Cohort {
         double diameter_m;
         int home;
-        double lowering_m;
+        double lowering_m;  ///< The mean height that it takes from the ground.
     };
 
+    /// The craters that are drawn together on one lattice.
     struct Pass {
         Grid grid;
         int finest_home;
         int coarsest_home;
         double min_diameter_m;
-        double blur_m;
+        double blur_m;  ///< Against aliasing.
     };
 
     /// `beneath(x, y)` is the height that `heights` are above.

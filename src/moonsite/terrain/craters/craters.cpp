@@ -1,6 +1,5 @@
 #include "moonsite/terrain/craters/craters.h"
 
-#include <limits>
 #include <map>
 
 #include "moonsite/terrain/features/laws.h"
@@ -8,6 +7,9 @@
 
 namespace moonsite {
 namespace {
+
+/// A clearing keeps craters off out to this many of their radii.
+constexpr double cleared_radii = 1.5;
 
 bool lies_under(std::span<const Crater> covers, const Crater& crater) {
     return std::ranges::any_of(covers, [&](const Crater& cover) {
@@ -29,14 +31,20 @@ Craters::Craters(const Config& config, std::span<const StoredDem> dems)
                             [&](double d) { return craters_wider_than(law_, d); })) {
     const std::vector<Crater> own = read_own_craters(config);
     clearings_ = crater_clearings(config, own);
-    std::map<int, std::pair<const SizeClass*, std::vector<Crater>>, std::greater<>> by_octave;
-    for (const SizeClass& sizes : classes_) by_octave[std::ilogb(sizes.low_m())].first = &sizes;
+
+    // Sort the random craters and the user's into octaves of size, largest first.
+    struct Members {
+        const SizeClass* random = nullptr;
+        std::vector<Crater> own;
+    };
+    std::map<int, Members, std::greater<>> by_octave;
+    for (const SizeClass& sizes : classes_) by_octave[std::ilogb(sizes.low_m())].random = &sizes;
     for (const Crater& crater : own) {
-        by_octave[std::ilogb(crater.diameter_m)].second.push_back(crater);
+        by_octave[std::ilogb(crater.diameter_m)].own.push_back(crater);
         most_wear_ = std::max(most_wear_, crater.wear);
     }
     for (auto& [octave, members] : by_octave)
-        bins_.push_back({std::ldexp(2.0, octave), members.first, Placed(std::move(members.second))});
+        bins_.push_back({std::ldexp(2.0, octave), members.random, Placed(std::move(members.own))});
     if (!bins_.empty() && bins_[0].high_m > least_complex_m) complex_.emplace(law_, true);
 }
 
@@ -51,20 +59,24 @@ double Craters::oldest_myr(double diameter_m, double diffusivity) const {
 
 Crater Craters::crater_of(const Disc& disc) const {
     const double d = disc.diameter_m;
-    Crater crater{
-        disc.id, disc.position,    d, law_.depth_scale * fresh_depth_m(law_, d, disc.variates[1]), 0,
-        0,       law_.max_wear > 0};
+    const auto [age_variate, depth_variate] = disc.variates;
+    Crater crater{.id = disc.id,
+                  .position = disc.position,
+                  .diameter_m = d,
+                  .depth_m = law_.depth_scale * fresh_depth_m(law_, d, depth_variate),
+                  .wear = 0,
+                  .age_myr = 0,
+                  .has_ejecta = law_.max_wear > 0};
     if (law_.max_wear == 0) return crater;
-    const double kappa = d <= 5 ? least_diffusivity_ : diffusivity(law_, d);
+    const double kappa = d <= least_diffusing_m ? least_diffusivity_ : diffusivity(law_, d);
     const double oldest = oldest_myr(d, kappa);
-    crater.age_myr =
-        law_.surface_age_gyr > 0 ? crater_age_myr(oldest, disc.variates[0]) : oldest * disc.variates[0];
+    crater.age_myr = law_.surface_age_gyr > 0 ? crater_age_myr(oldest, age_variate) : oldest * age_variate;
     crater.wear = std::max(crater.age_myr * kappa / (d * d), CraterProfiles::least_wear);
     return crater;
 }
 
 int Craters::home_of(const Crater& crater) const {
-    if (crater.wear == 0) return std::numeric_limits<int>::min();
+    if (crater.wear == 0) return no_home;
     // Wear has blurred it by D sqrt(2 wear). At 1.5 texels, under 1 % of it is left beyond the band's limit.
     int home = std::ilogb(crater.diameter_m * std::min(std::sqrt(2 * crater.wear) / 1.5, 0.25));
     for (const StoredDem& dem : dems_) {
@@ -97,10 +109,12 @@ void Craters::for_each_near(const Bounds& area, double reach, double min_diamete
                             const std::function<void(const Crater&)>& visit) const {
     // Far enough out to meet whatever buries a crater that is a quarter of the size and within reach.
     const double search = std::max(reach, law_.erase ? 1 + reach / 4 : 0);
-    std::vector<Crater> covers;
+    std::vector<Crater> covers;  // young craters of the larger bins, which may bury those of later ones
     for (const Bin& bin : bins_) {
         if (bin.high_m <= min_diameter_m) break;
         const Bounds near = area.grown(search * bin.high_m / 2);
+
+        // Keep the covers that are young and near enough to matter still. Those wide enough come first.
         const double oldest = oldest_myr(bin.high_m, diffusivity(law_, bin.high_m));
         std::erase_if(covers, [&](const Crater& cover) {
             return cover.age_myr >= oldest || !near.grown(cover.radius_m()).contains(cover.position);
@@ -108,6 +122,7 @@ void Craters::for_each_near(const Bounds& area, double reach, double min_diamete
         const auto wide_covers = static_cast<std::size_t>(std::ranges::count_if(
             covers, [&](const Crater& cover) { return cover.diameter_m >= 2 * bin.high_m; }));
 
+        // Visit this bin's craters, and note those that can bury a smaller one that is wanted.
         const auto is_wanted = [&](const Crater& crater) {
             return crater.diameter_m >= min_diameter_m &&
                    area.grown(reach * crater.radius_m()).contains(crater.position);
@@ -117,7 +132,8 @@ void Craters::for_each_near(const Bounds& area, double reach, double min_diamete
             bin.random->for_each(near, [&](const Disc& disc) {
                 if (disc.diameter_m < min_diameter_m) return;
                 const Crater crater = crater_of(disc);
-                if (is_cleared(clearings_, crater.position, crater.diameter_m, 1.5) || shown_by_dem(crater))
+                if (is_cleared(clearings_, crater.position, crater.diameter_m, cleared_radii) ||
+                    shown_by_dem(crater))
                     return;
                 if (is_wanted(crater) && !lies_under({covers.data(), wide_covers}, crater)) visit(crater);
                 if (!last && buries(crater)) covers.push_back(crater);

@@ -2,6 +2,7 @@
 // a clearing forbids; and the user's own.
 #pragma once
 
+#include <limits>
 #include <optional>
 
 #include "moonsite/terrain/features/clearing.h"
@@ -12,10 +13,16 @@
 
 namespace moonsite {
 
+/// What a crater draws random numbers for. These values are part of every stored site's identity.
+enum class CraterTrait : std::uint8_t { rim = 0, patch = 1, halo_outline = 2, halo_clumps = 3 };
+
 class Craters {
 public:
     /// A crater erases less of the older ground as it wears, since the soil that fills it is older ground.
     static constexpr double erases_until = 0.016;
+
+    /// The home of a crater that is too sharp for any octave.
+    static constexpr int no_home = std::numeric_limits<int>::min();
 
     /// `dems` must outlive this.
     Craters(const Config& config, std::span<const StoredDem> dems);
@@ -50,9 +57,8 @@ public:
     /// Whether it leaves no trace of an older crater centred inside it, of a size two octaves below its own.
     bool buries(const Crater& crater) const { return crater.wear < erases_until / 2 && erasure(crater) > 0; }
 
-    /// Random numbers of its own, for one purpose.
-    Random random_for(const Crater& crater, int purpose) const {
-        return Random(shape_key_.hashed_with(crater.id, purpose));
+    Random random_for(const Crater& crater, CraterTrait trait) const {
+        return Random(shape_key_.hashed_with(crater.id, static_cast<int>(trait)));
     }
 
 private:

@@ -61,7 +61,8 @@ double crater_age_myr(double oldest_myr, double u) {
 }
 
 double diffusivity(const CraterConfig& law, double diameter_m) {
-    return law.diffusivity_m2_per_myr * std::pow(std::max(diameter_m, 5.0) / 1000, law.diffusivity_exponent);
+    return law.diffusivity_m2_per_myr *
+           std::pow(std::max(diameter_m, least_diffusing_m) / 1000, law.diffusivity_exponent);
 }
 
 double fresh_depth_m(const CraterConfig& law, double diameter_m, double u) {

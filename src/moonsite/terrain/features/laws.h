@@ -15,6 +15,9 @@ double craters_wider_than(const CraterConfig& law, double diameter_m);
 /// 2.5 Gyr, where impacts came faster, only an age with that distribution.
 double crater_age_myr(double oldest_myr, double u);
 
+/// Smaller craters than this all wear at one rate.
+inline constexpr double least_diffusing_m = 5;
+
 /// Square metres per million years.
 double diffusivity(const CraterConfig& law, double diameter_m);
 

@@ -12,13 +12,15 @@ namespace moonsite {
 /// An id is a bit for a rock, five for a group, and the rest for a place in the group. A group is an octave
 /// of size, counted from 8 or for ejecta blocks from 24, or else the user's own features.
 inline constexpr int own_group = 31;
+inline constexpr int id_groups = 32;
+inline constexpr unsigned id_place_bits = 58;
 
 constexpr std::uint64_t id_prefix(bool rock, int group) {
-    return static_cast<std::uint64_t>((rock ? 32 : 0) + group) << 58U;
+    return static_cast<std::uint64_t>((rock ? id_groups : 0) + group) << id_place_bits;
 }
 
 constexpr bool is_own(std::uint64_t id) {
-    return (id >> 58U) % 32 == own_group;
+    return (id >> id_place_bits) % id_groups == own_group;
 }
 constexpr bool is_ejecta(std::uint64_t id) {
     return id >= id_prefix(true, 16) && !is_own(id);

@@ -11,9 +11,25 @@ HWY_BEFORE_NAMESPACE();
 namespace moonsite::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
+// Shapes are stretched by a part in ten thousand, so that rounding leaves nothing of them at their reach.
+constexpr double just_under = 0.9999;
+constexpr double just_over = 1.0001;
+
+/// A vector with `value` in every lane.
 template <class D>
-HWY_INLINE auto all(D d, double value) {
+HWY_INLINE auto splat(D d, double value) {
     return hn::Set(d, static_cast<float>(value));
+}
+
+/// a b + c d, rounded at each step. `MulAdd` rounds once, where the processor can.
+template <class V>
+HWY_INLINE V sum_of_products(V a, V b, V c, V d) {
+    return hn::Add(hn::Mul(a, b), hn::Mul(c, d));
+}
+
+template <class V>
+HWY_INLINE V squared_length(V x, V y) {
+    return hn::MulAdd(x, x, hn::Mul(y, y));
 }
 
 /// Calls `draw(d, dx, dy, x, y)` for each vector of texels in the footprint, with offsets in radii. Offsets
@@ -23,11 +39,12 @@ template <class D, class Draw>
 HWY_INLINE void sweep(D d, const Window& box, const Footprint& footprint, Draw draw) {
     const ivec2 whole(floor_int(footprint.centre.x), floor_int(footprint.centre.y));
     const dvec2 fraction = footprint.centre - dvec2(whole);
-    const auto scale = all(d, 1 / footprint.radius);
+    const auto radii_per_texel = splat(d, 1 / footprint.radius);
     for (int y = box.y; y < box.y_end(); ++y) {
-        const auto dy = all(d, y - whole.y - fraction.y) * scale;
+        const auto dy = hn::Mul(splat(d, y - whole.y - fraction.y), radii_per_texel);
         for (int x = box.x; x < box.x_end(); x += static_cast<int>(hn::Lanes(d))) {
-            draw(d, (hn::Iota(d, 0) + all(d, x - whole.x) - all(d, fraction.x)) * scale, dy, x, y);
+            const auto columns = hn::Add(hn::Iota(d, 0), splat(d, x - whole.x));
+            draw(d, hn::Mul(hn::Sub(columns, splat(d, fraction.x)), radii_per_texel), dy, x, y);
         }
     }
 }
@@ -35,135 +52,174 @@ HWY_INLINE void sweep(D d, const Window& box, const Footprint& footprint, Draw d
 /// Most features are a few texels wide, and would leave a wide vector mostly idle.
 template <class Draw>
 HWY_INLINE void sweep(const Window& window, const Footprint& footprint, Draw draw) {
+    constexpr int few_lanes = 8;
+    assert(footprint.radius > 0);
     const Window box = footprint.texels().clipped(window);
     if (box.empty()) return;
-    if (box.width <= 8) {  // NOLINT(bugprone-branch-clone): they differ where vectors have 16 lanes
-        sweep(hn::CappedTag<float, 8>(), box, footprint, draw);
+    if (box.width <= few_lanes) {  // NOLINT(bugprone-branch-clone): they differ where vectors have 16 lanes
+        sweep(hn::CappedTag<float, few_lanes>(), box, footprint, draw);
     } else {
         sweep(hn::CappedTag<float, max_lanes>(), box, footprint, draw);
     }
 }
 
-template <class Profile>
-HWY_INLINE void add_radial(Raster<float>& heights, const Footprint& footprint, double depth_m,
-                           Profile profile) {
-    sweep(heights.window(), footprint, [&](auto d, auto dx, auto dy, int x, int y) HWY_ATTR {
-        float* out = &heights.at(x, y);
-        hn::StoreU(hn::MulAdd(profile(d, dx, dy), all(d, depth_m), hn::LoadU(d, out)), d, out);
+/// Adds `scale` times `shape(d, dx, dy)`, which must be 0 outside the footprint: vectors run past its edge.
+template <class Shape>
+HWY_INLINE void add_shape(Raster<float>& values, const Footprint& footprint, double scale, Shape shape) {
+    sweep(values.window(), footprint, [&](auto d, auto dx, auto dy, int x, int y) HWY_ATTR {
+        float* out = &values.at(x, y);
+        hn::StoreU(hn::MulAdd(shape(d, dx, dy), splat(d, scale), hn::LoadU(d, out)), d, out);
     });
 }
 
 void add_fresh_crater(Raster<float>& heights, const Footprint& footprint, const FreshProfile& profile,
                       double depth_m) {
+    assert(profile.is_parabolic());
     const auto rim = static_cast<float>(profile.rim);
     const auto tail = static_cast<float>(profile.tail_scale());
-    const auto end = static_cast<float>(0.9999 * square(profile.reach));
-    add_radial(heights, footprint, depth_m, [=](auto d, auto dx, auto dy) HWY_ATTR {
-        const auto r2 = hn::MulAdd(dx, dx, dy * dy);
-        const auto bowl = r2 + all(d, rim - 1);
-        const auto outside = all(d, tail) / (r2 * hn::Sqrt(r2)) + all(d, rim - tail);
-        return hn::IfThenElseZero(r2 < all(d, end), hn::Min(bowl, outside));
+    const auto last_r2 = static_cast<float>(just_under * square(profile.reach));
+    add_shape(heights, footprint, depth_m, [=](auto d, auto dx, auto dy) HWY_ATTR {
+        // The bowl rises and the skirt falls, and they cross at the rim, so the lower is the right one.
+        const auto r2 = squared_length(dx, dy);
+        const auto bowl = hn::Add(r2, splat(d, rim - 1));
+        const auto skirt = hn::Add(hn::Div(splat(d, tail), hn::Mul(r2, hn::Sqrt(r2))), splat(d, rim - tail));
+        return hn::IfThenElseZero(hn::Lt(r2, splat(d, last_r2)), hn::Min(bowl, skirt));
     });
 }
 
+/// The radius at which to read a round profile so that it takes the outline.
 template <class D, class V>
 HWY_INLINE V uneven_radius(D d, const Outline& outline, V dx, V dy, V radius) {
-    const V inverse = all(d, 1) / hn::Max(radius, all(d, 1e-6));
-    const V cosine = dx * inverse;
-    const V sine = dy * inverse;
+    const V inverse = hn::Div(splat(d, 1), hn::Max(radius, splat(d, 1e-6)));
+    const V cosine = hn::Mul(dx, inverse);
+    const V sine = hn::Mul(dy, inverse);
+
+    // Horner's rule in the complex number e^iθ sums the harmonics with no trigonometry.
     V real = hn::Zero(d);
     V imaginary = hn::Zero(d);
     for (const auto& harmonic : std::views::reverse(outline.harmonics)) {
-        const V a = real + all(d, harmonic.x);
-        const V b = imaginary + all(d, harmonic.y);
-        real = hn::MulSub(a, cosine, b * sine);
-        imaginary = hn::MulAdd(a, sine, b * cosine);
+        const V a = hn::Add(real, splat(d, harmonic.x));
+        const V b = hn::Add(imaginary, splat(d, harmonic.y));
+        real = hn::MulSub(a, cosine, hn::Mul(b, sine));
+        imaginary = hn::MulAdd(a, sine, hn::Mul(b, cosine));
     }
+    const V push = hn::MulSub(real, dx, hn::Mul(imaginary, dy));
+
     // It fades toward the centre, where it would cut the floor into facets.
-    return hn::MulAdd(hn::MulSub(real, dx, imaginary * dy), hn::Min(radius, all(d, 1)), radius);
+    return hn::MulAdd(push, hn::Min(radius, splat(d, 1)), radius);
+}
+
+HWY_INLINE void add_polynomial_profile(Raster<float>& values, const Footprint& footprint,
+                                       const WornProfile& profile, double scale, const Outline* outline) {
+    const auto powers = *profile.polynomial;
+    const auto t_per_r2 = static_cast<float>(2 * just_over / square(profile.reach));
+    add_shape(values, footprint, scale, [=](auto d, auto dx, auto dy) HWY_ATTR {
+        auto r2 = squared_length(dx, dy);
+        if (outline != nullptr) {
+            const auto radius = uneven_radius(d, *outline, dx, dy, hn::Sqrt(r2));
+            r2 = hn::Mul(radius, radius);
+        }
+        const auto one = splat(d, 1);
+        const auto t = hn::Min(hn::MulSub(r2, splat(d, t_per_r2), one), one);
+
+        // Odd and even powers are two chains that the processor runs side by side.
+        const auto t2 = hn::Mul(t, t);
+        auto odd = splat(d, powers[0]);
+        auto even = splat(d, powers[1]);
+        for (std::size_t i = 2; i < powers.size(); i += 2) {
+            odd = hn::MulAdd(odd, t2, splat(d, powers[i]));
+            even = hn::MulAdd(even, t2, splat(d, powers[i + 1]));
+        }
+        return hn::Mul(hn::MulAdd(odd, t, even), hn::Sub(one, t));
+    });
+}
+
+HWY_INLINE void add_tabulated_profile(Raster<float>& values, const Footprint& footprint,
+                                      const WornProfile& profile, double scale, const Outline* outline) {
+    const auto knots_per_radius = static_cast<float>(just_over * WornProfile::knots / profile.reach);
+    const float* table = profile.heights.data();
+    add_shape(values, footprint, scale, [=](auto d, auto dx, auto dy) HWY_ATTR {
+        const hn::RebindToSigned<decltype(d)> di;
+        auto radius = hn::Sqrt(squared_length(dx, dy));
+        if (outline != nullptr) radius = uneven_radius(d, *outline, dx, dy, radius);
+        const auto position =
+            hn::Min(hn::Mul(radius, splat(d, knots_per_radius)), splat(d, WornProfile::knots));
+        const auto knot = hn::ConvertTo(di, position);
+        const auto inner = hn::GatherIndex(d, table, knot);
+        const auto outer = hn::GatherIndex(d, table + 1, knot);
+        return hn::MulAdd(hn::Sub(outer, inner), hn::Sub(position, hn::ConvertTo(d, knot)), inner);
+    });
 }
 
 void add_profile(Raster<float>& values, const Footprint& footprint, const WornProfile& profile, double scale,
                  const Outline* outline) {
+    assert(footprint.reach >= profile.reach);
     if (profile.polynomial) {
-        const auto powers = *profile.polynomial;
-        const auto per_r2 = static_cast<float>(2.0002 / square(profile.reach));
-        add_radial(values, footprint, scale, [=](auto d, auto dx, auto dy) HWY_ATTR {
-            auto r2 = hn::MulAdd(dx, dx, dy * dy);
-            if (outline != nullptr) {
-                const auto radius = uneven_radius(d, *outline, dx, dy, hn::Sqrt(r2));
-                r2 = radius * radius;
-            }
-            const auto t = hn::Min(hn::MulSub(r2, all(d, per_r2), all(d, 1)), all(d, 1));
-            const auto t2 = t * t;
-            auto odd = all(d, powers[0]);
-            auto even = all(d, powers[1]);
-            for (std::size_t i = 2; i < powers.size(); i += 2) {
-                odd = hn::MulAdd(odd, t2, all(d, powers[i]));
-                even = hn::MulAdd(even, t2, all(d, powers[i + 1]));
-            }
-            return hn::MulAdd(odd, t, even) * (all(d, 1) - t);
-        });
-        return;
+        add_polynomial_profile(values, footprint, profile, scale, outline);
+    } else {
+        add_tabulated_profile(values, footprint, profile, scale, outline);
     }
-    const auto knots_per_radius = static_cast<float>(1.0001 * WornProfile::knots / profile.reach);
-    const float* table = profile.heights.data();
-    add_radial(values, footprint, scale, [=](auto d, auto dx, auto dy) HWY_ATTR {
-        const hn::RebindToSigned<decltype(d)> di;
-        auto radius = hn::Sqrt(hn::MulAdd(dx, dx, dy * dy));
-        if (outline != nullptr) radius = uneven_radius(d, *outline, dx, dy, radius);
-        const auto position = hn::Min(radius * all(d, knots_per_radius), all(d, WornProfile::knots));
-        const auto knot = hn::ConvertTo(di, position);
-        const auto inner = hn::GatherIndex(d, table, knot);
-        return hn::MulAdd(hn::GatherIndex(d, table + 1, knot) - inner, position - hn::ConvertTo(d, knot),
-                          inner);
-    });
 }
 
 template <class D, class V>
 HWY_INLINE V rock_height(D d, const Cap& cap, V u, V v) {
-    const V r2 = hn::Max(u * u + v * v, all(d, 1e-12));
-    const V cube_real = u * (u * u - all(d, 3) * v * v);
-    const V cube_imaginary = v * (all(d, 3) * u * u - v * v);
-    const V outline = all(d, 1) + (cube_real * all(d, cap.lobes.x) - cube_imaginary * all(d, cap.lobes.y)) /
-                                      (r2 * hn::Sqrt(r2));
-    return hn::Sqrt(hn::ZeroIfNegative(all(d, 1) - r2 / (outline * outline)));
+    const V one = splat(d, 1);
+    const V three = splat(d, 3);
+    const V r2 = hn::Max(sum_of_products(u, u, v, v), splat(d, 1e-12));
+
+    // Three lobes, from the cube of u + iv.
+    const V cube_real = hn::Mul(u, hn::Sub(hn::Mul(u, u), hn::Mul(hn::Mul(three, v), v)));
+    const V cube_imaginary = hn::Mul(v, hn::Sub(hn::Mul(hn::Mul(three, u), u), hn::Mul(v, v)));
+    const V lobes = sum_of_products(cube_real, splat(d, cap.lobes.x), cube_imaginary, splat(d, -cap.lobes.y));
+    const V outline = hn::Add(one, hn::Div(lobes, hn::Mul(r2, hn::Sqrt(r2))));
+
+    // Half an ellipsoid over that outline.
+    return hn::Sqrt(hn::ZeroIfNegative(hn::Sub(one, hn::Div(r2, hn::Mul(outline, outline)))));
 }
 
 template <class D, class V>
 HWY_INLINE V rock_height(D d, const Facets& facets, V u, V v) {
-    V height = all(d, 2);
-    for (const glm::vec3& plane : facets.planes) {
-        height =
-            hn::Min(height, hn::MulAdd(u, all(d, plane.y), hn::MulAdd(v, all(d, plane.z), all(d, plane.x))));
+    // Cut a block down by each plane.
+    constexpr double uncut_height = 2;
+    V height = splat(d, uncut_height);
+    for (const auto& [at_centre, gradient] : facets.planes) {
+        const V along_v = hn::MulAdd(v, splat(d, gradient.y), splat(d, at_centre));
+        height = hn::Min(height, hn::MulAdd(u, splat(d, gradient.x), along_v));
     }
-    // Each wave is 0 at the centre, and bends the next, which hides their straight lines.
-    V phase = all(d, 0.25);
+
+    // Buckle it. Each zigzag is 0 at the centre, and bends the next, which hides their straight lines.
+    constexpr double zero_crossing = 0.25;  // in cycles; also the zigzag's amplitude
+    constexpr double bending = 0.8;
+    constexpr double phase_restored = 0.05;  // (1 - bending) * zero_crossing
+    V phase = splat(d, zero_crossing);
     for (const auto& [wave, amplitude] : facets.buckles) {
-        const V cycles =
-            hn::MulAdd(u, all(d, wave.x),
-                       hn::MulAdd(v, all(d, wave.y), hn::MulAdd(height - all(d, 1), all(d, wave.z), phase)));
-        const V zigzag = hn::Abs(cycles - hn::Round(cycles)) - all(d, 0.25);
-        height = hn::MulAdd(zigzag, all(d, 4 * amplitude), height);
-        phase = hn::MulAdd(zigzag, all(d, 0.8), phase * all(d, 0.8) + all(d, 0.05));
+        const V from_depth = hn::MulAdd(hn::Sub(height, splat(d, 1)), splat(d, wave.z), phase);
+        const V cycles = hn::MulAdd(u, splat(d, wave.x), hn::MulAdd(v, splat(d, wave.y), from_depth));
+        const V zigzag = hn::Sub(hn::Abs(hn::Sub(cycles, hn::Round(cycles))), splat(d, zero_crossing));
+        height = hn::MulAdd(zigzag, splat(d, amplitude / zero_crossing), height);
+        const V relaxed = hn::Add(hn::Mul(phase, splat(d, bending)), splat(d, phase_restored));
+        phase = hn::MulAdd(zigzag, splat(d, bending), relaxed);
     }
-    const V within_reach = all(d, 0.99 * square(RockShape::reach * RockShape::least_aspect)) - u * u - v * v;
-    return hn::Min(height, all(d, 2) * within_reach);
+
+    // Keep it under a paraboloid that meets the ground just inside the footprint.
+    constexpr double last_r2 = 0.99 * square(RockShape::reach * RockShape::least_aspect);
+    const V within_reach = hn::Sub(hn::Sub(splat(d, last_r2), hn::Mul(u, u)), hn::Mul(v, v));
+    return hn::Min(height, hn::Mul(splat(d, uncut_height), within_reach));
 }
 
 void add_rock(Raster<float>& heights, Raster<std::uint64_t>& ids, const Footprint& footprint,
               const RockShape& shape, double height_m, std::uint64_t id) {
+    assert(ids.empty() || ids.window() == heights.window());
     const Cap* cap = std::get_if<Cap>(&shape.form);
     const Facets* facets = std::get_if<Facets>(&shape.form);
     sweep(heights.window(), footprint, [&](auto d, auto dx, auto dy, int x, int y) HWY_ATTR {
-        const auto u = dx * all(d, shape.u_axis.x) + dy * all(d, shape.u_axis.y);
-        const auto v = dx * all(d, shape.v_axis.x) + dy * all(d, shape.v_axis.y);
-        const auto rock =
-            all(d, height_m) * (cap ? rock_height(d, *cap, u, v) : rock_height(d, *facets, u, v));
+        const auto u = sum_of_products(dx, splat(d, shape.u_axis.x), dy, splat(d, shape.u_axis.y));
+        const auto v = sum_of_products(dx, splat(d, shape.v_axis.x), dy, splat(d, shape.v_axis.y));
+        const auto unit = cap ? rock_height(d, *cap, u, v) : rock_height(d, *facets, u, v);
         float* out = &heights.at(x, y);
         std::array<float, max_lanes> before{};
         hn::StoreU(hn::LoadU(d, out), d, before.data());
-        hn::StoreU(hn::Max(rock, hn::LoadU(d, out)), d, out);
+        hn::StoreU(hn::Max(hn::Mul(splat(d, height_m), unit), hn::LoadU(d, out)), d, out);
         if (ids.empty()) return;
         for (int lane = 0; lane < static_cast<int>(hn::Lanes(d)); ++lane) {
             if (out[lane] > before[lane]) ids.at(x + lane, y) = id;

@@ -24,6 +24,7 @@ struct Footprint {
 /// The profile must be parabolic.
 void add_crater(Raster<float>& heights, const Footprint& footprint, const FreshProfile& profile,
                 double depth_m);
+
 /// Turns a circle into an uneven curve: a profile is read at radius r (1 + Re sum of harmonics[n - 2] e^inθ).
 struct Outline {
     std::array<glm::vec2, 7> harmonics{};
@@ -45,14 +46,19 @@ struct Cap {
     glm::vec2 lobes;
 };
 
-/// The lowest of several planes, each a + b u + c v, roughened by zigzag waves that run through the solid.
+/// The lowest of several planes, roughened by zigzag waves that run through the solid.
 struct Facets {
+    struct Plane {
+        float at_centre;
+        glm::vec2 gradient;
+    };
+
     struct Buckle {
         glm::vec3 wave;  ///< Cycles per unit of u, v and depth below the top.
         float height;
     };
 
-    std::array<glm::vec3, 16> planes;
+    std::array<Plane, 16> planes;
     std::array<Buckle, 9> buckles;
 };
 

@@ -38,8 +38,8 @@ void sum_waves(std::span<const glm::vec4> waves, std::span<const float> amplitud
                 hn::MulAdd(y, hn::Set(d, wave.y), hn::MulAdd(z, hn::Set(d, wave.z), hn::Set(d, wave.w))));
             // A cosine to 1 %, level at half a turn so that it joins smoothly, as a cubic in the squared
             // fraction.
-            const auto fraction = turns - hn::Round(turns);
-            const auto s = fraction * fraction;
+            const auto fraction = hn::Sub(turns, hn::Round(turns));
+            const auto s = hn::Mul(fraction, fraction);
             const auto cosine = hn::MulAdd(
                 hn::MulAdd(hn::MulAdd(hn::Set(d, -56.0F), s, hn::Set(d, 60.0F)), s, hn::Set(d, -19.5F)), s,
                 hn::Set(d, 1));

@@ -117,6 +117,8 @@ GlobeFeatures globe_features(const Config& config, const Graticule& lattice) {
     constexpr int coarseness = 4;
     const Graticule coarse(lattice.window().height / coarseness);
     Raster<float> rolling = rolling_relief(config, coarse);
+
+    // On a coarse lattice, sink a basin for each mare into the rolling relief, and shade its lava flows.
     Raster<float> basins(coarse.window(), 0);
     for (const Mare& mare : maria) {
         const double radius = mare.diameter_km * 500 / moon_radius_m;
@@ -133,6 +135,7 @@ GlobeFeatures globe_features(const Config& config, const Graticule& lattice) {
             basins.at(x, y) * (static_cast<float>(1.6 * lava_level_m) - 0.5F * rolling.at(x, y));
     });
 
+    // Then replay history in each band of latitude: the early impacts, the lava, and the late impacts.
     const CraterProfiles simple(config.craters);
     const CraterProfiles complex(config.craters, true);
     const std::vector<Impact> all = impacts(config, 2.4 * lattice.step() * moon_radius_m);

@@ -11,6 +11,8 @@ void add_crept_band(const ReliefConfig& law, int octave, const Raster<float>& ba
     for_each_texel(heights.window().coarsened(2), [&](int i, int j) {
         const dvec2 gradient = per_m * dvec2(parent.at(i + span, j) - parent.at(i - span, j),
                                              parent.at(i, j + span) - parent.at(i, j - span));
+
+        // The band's derivative down the slope is largest in waves whose crests follow the contours.
         const double slope = glm::length(gradient) + 1e-9;
         const glm::vec2 push =
             gradient * (law.creep / 2 * smooth_step((slope - starts_at) / (full_at - starts_at)) / slope);

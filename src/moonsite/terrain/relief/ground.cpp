@@ -7,7 +7,12 @@
 namespace moonsite {
 namespace {
 
-constexpr double swell_texels = 6;
+constexpr double swell_texels = 6;  // its radius
+
+constexpr std::size_t cached_blocks = 400;
+
+// A coarse block is seldom asked for, but making it again takes every octave above it.
+constexpr int blocks_kept_per_octave = 12;
 
 bool has_gaps(const Raster<float>& heights, const Window& window) {
     int gaps = 0;
@@ -18,29 +23,37 @@ bool has_gaps(const Raster<float>& heights, const Window& window) {
 }  // namespace
 
 Ground::Ground(const Relief& relief, const CraterRelief& craters, std::span<const StoredDem> dems)
-    : relief_(&relief), craters_(&craters), top_octave_(std::max(relief.top_octave(), top_dem_octave)) {
+    : relief_(&relief),
+      craters_(&craters),
+      top_octave_(std::max(relief.top_octave(), top_dem_octave)),
+      cache_(cached_blocks, {[](const BlockName& name) { return name.octave; }, blocks_kept_per_octave}) {
+    // The DEMs join one at a time, so that each is measured against the ground that the coarser ones make.
     for (std::size_t i = 0; i < dems.size(); ++i) {
         const StoredDem& dem = dems[i];
-        const double offset = mean_above_ground(dem);
-        offsets_m_.push_back(i == 0 ? 0 : offset);
+        const double offset_m = mean_above_ground(dem);
+        offsets_m_.push_back(i == 0 ? 0 : offset_m);
+        const dvec2 centre = dem.facts().footprint.centre();
         if (i == 0) {
-            datum_m_ = offset;
-        } else {
-            // Between unconnected DEMs it may span no more than their separation; under a coarser one, half
-            // its texel.
-            const dvec2 centre = dem.facts().footprint.centre();
-            int octave = top_octave_;
-            for (const StoredDem& other : dems_) {
-                const Bounds& covered = other.facts().footprint;
-                const double apart = glm::distance(centre, glm::clamp(centre, covered.min, covered.max));
-                octave = std::min(
-                    octave, std::max(other.resolved_octave() - 1, std::ilogb(apart / swell_texels + 1e-9)));
-            }
-            if (octave > dem.top_octave()) swells_.push_back({octave, centre, offset});
+            datum_m_ = offset_m;
+        } else if (const int octave = swell_octave(centre); octave > dem.top_octave()) {
+            swells_.push_back({octave, centre, offset_m});
         }
         dems_ = dems.first(i + 1);
         cache_.clear();
     }
+}
+
+/// Between unconnected DEMs a swell may span no more than their separation; under a coarser one, half its
+/// texel.
+int Ground::swell_octave(dvec2 centre) const {
+    int octave = top_octave_;
+    for (const StoredDem& other : dems_) {
+        const Bounds& covered = other.facts().footprint;
+        const double apart_m = glm::distance(centre, glm::clamp(centre, covered.min, covered.max));
+        const int fits_between = std::ilogb(apart_m / swell_texels + 1e-9);
+        octave = std::min(octave, std::max(other.resolved_octave() - 1, fits_between));
+    }
+    return octave;
 }
 
 double Ground::mean_above_ground(const StoredDem& dem) const {
@@ -82,28 +95,37 @@ std::shared_ptr<const Block> Ground::block(int octave, ivec2 index, Stage stage)
         return dem.has_octave(octave) &&
                !reach.clipped(Grid::of_octave(octave).covering(dem.facts().footprint)).empty();
     };
-    while (stage > 0 && !matters(dems_[stage - 1])) --stage;
+    // A DEM that is out of reach changes nothing, so the block beneath it serves.
+    while (stage.kind == Stage::Kind::joined && !matters(dems_[stage.dem])) stage = beneath(stage.dem);
     return cache_.get({octave, index.x, index.y, stage}, [&] {
-        return stage <= 0 ? statistical_block(octave, index, stage) : joined_block(octave, index, stage - 1);
+        return stage.kind == Stage::Kind::joined ? joined_block(octave, index, stage.dem)
+                                                 : refined_block(octave, index, stage);
     });
 }
 
-Block Ground::statistical_block(int octave, ivec2 index, Stage stage) const {
+Block Ground::refined_block(int octave, ivec2 index, Stage stage) const {
     const Window window = block_window(index);
-    const bool only_detail = stage < 0;
-    const int top = only_detail ? dems_[detail_for(stage)].resolved_octave() - 1 : top_octave_;
+    const bool only_detail = stage.kind == Stage::Kind::detail;
+    const int top = only_detail ? dems_[stage.dem].resolved_octave() - 1 : top_octave_;
+    const double level_m = only_detail ? 0 : datum_m_;
     const Stage parent_stage = only_detail ? stage : finished();
+    assert(octave <= top);
+
+    // Start from the parent, with the height at the block's middle as the base; or at the top, from level.
     Block result;
     Raster<float> parent(upsample_source(window));
     if (octave == top) {
-        result = {only_detail ? 0 : datum_m_, Raster<float>(window, 0)};
+        result = {level_m, Raster<float>(window, 0)};
     } else {
-        Raster<double> middle({index.x * block_side / 2, index.y * block_side / 2, 1, 1});
-        gather(octave + 1, parent_stage, 0, middle);
-        result.base_m = middle.row(middle.window().y)[0];
+        const ivec2 middle = index * block_side / 2;
+        Raster<double> base({middle.x, middle.y, 1, 1});
+        gather(octave + 1, parent_stage, 0, base);
+        result.base_m = base.at(middle.x, middle.y);
         gather(octave + 1, parent_stage, result.base_m, parent);
         result.above_base = upsample(parent, window);
     }
+
+    // Add this octave's relief.
     if (creeps(relief_->law(), octave) && !only_detail) {
         Raster<float> band(window.grown(1), 0);
         relief_->add_band(octave, index, band);
@@ -111,8 +133,10 @@ Block Ground::statistical_block(int octave, ivec2 index, Stage stage) const {
     } else {
         relief_->add_band(octave, index, result.above_base);
     }
+
+    // Dig its craters, and put back the mean height that they take away.
     craters_->add_to_ground(octave, result, [&](int coarser, const Window& part) {
-        Raster<double> heights(part, only_detail ? 0 : datum_m_);
+        Raster<double> heights(part, level_m);
         if (coarser <= top) gather(coarser, parent_stage, 0, heights);
         return heights;
     });
@@ -126,12 +150,11 @@ void Ground::add_swells(int octave, Raster<float>& heights) const {
     const double radius_m = swell_texels * grid.texel_m;
     for (const Swell& swell : swells_) {
         if (swell.octave != octave) continue;
-        for_each_texel(grid.covering(Bounds::around(swell.centre, radius_m)).clipped(heights.window()),
-                       [&](int x, int y) {
-                           heights.at(x, y) += static_cast<float>(
-                               swell.height_m *
-                               smooth_step(1 - glm::distance(grid.centre(x, y), swell.centre) / radius_m));
-                       });
+        const Window reached = grid.covering(Bounds::around(swell.centre, radius_m));
+        for_each_texel(reached.clipped(heights.window()), [&](int x, int y) {
+            const double inward = 1 - glm::distance(grid.centre(x, y), swell.centre) / radius_m;
+            heights.at(x, y) += static_cast<float>(swell.height_m * smooth_step(inward));
+        });
     }
 }
 
@@ -139,7 +162,7 @@ Raster<float> Ground::detailed_dem(int octave, const Window& window, int dem) co
     Raster<float> real = dems_[dem].heights(octave, window);
     if (real.empty() || octave >= dems_[dem].resolved_octave()) return real;
     Raster<float> detail(window);
-    gather(octave, detail_for(dem), 0, detail);
+    gather(octave, {Stage::Kind::detail, dem}, 0, detail);
     for_each_texel(window, [&](int x, int y) { real.at(x, y) += detail.at(x, y); });
     return real;
 }
@@ -147,14 +170,17 @@ Raster<float> Ground::detailed_dem(int octave, const Window& window, int dem) co
 Block Ground::joined_block(int octave, ivec2 index, int dem) const {
     const Window window = block_window(index);
     const double dem_datum_m = dems_[dem].facts().datum_m;
+
+    // Where the DEM covers the whole block, nothing beneath it shows.
     Raster<float> real = detailed_dem(octave, window, dem);
     if (!real.empty() && !has_gaps(real, window)) return {dem_datum_m, std::move(real)};
 
-    Block result{block(octave, index, dem)->base_m, Raster<float>(window)};
-    gather(octave, dem, result.base_m, result.above_base);
+    // Otherwise add its difference from the ground beneath, continued a little way into the gaps.
+    Block result{block(octave, index, beneath(dem))->base_m, Raster<float>(window)};
+    gather(octave, beneath(dem), result.base_m, result.above_base);
     real = detailed_dem(octave, window.grown(extrapolation_reach), dem);
     Raster<double> difference(real.window());
-    gather(octave, dem, dem_datum_m, difference);
+    gather(octave, beneath(dem), dem_datum_m, difference);
     for_each_texel(real.window(),
                    [&](int x, int y) { difference.at(x, y) = real.at(x, y) - difference.at(x, y); });
     add_extrapolated(difference, result.above_base);

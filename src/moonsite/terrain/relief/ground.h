@@ -3,8 +3,8 @@
 // surroundings to meet it.
 #pragma once
 
+#include "moonsite/core/lru_cache.h"
 #include "moonsite/terrain/craters/crater_relief.h"
-#include "moonsite/terrain/relief/block_cache.h"
 #include "moonsite/terrain/relief/relief.h"
 
 namespace moonsite {
@@ -28,25 +28,49 @@ private:
         double height_m;
     };
 
-    /// Which version of an octave. From 0 up, the ground with that many DEMs applied; coarser octaves always
-    /// have them all. Below 0, only the detail to be added to one DEM, which is everything finer than it
-    /// resolves.
-    using Stage = int;
-    static Stage detail_for(int dem) { return -1 - dem; }
-    Stage finished() const { return static_cast<Stage>(dems_.size()); }
+    /// One of the versions in which an octave exists.
+    struct Stage {
+        enum class Kind : std::uint8_t {
+            statistical,  ///< The finished parent, refined by this octave's relief and craters.
+            joined,       ///< That, with each DEM up to and including `dem` laid over it.
+            detail,       ///< Only what is added to `dem`: the relief and craters finer than it resolves.
+        };
+
+        Kind kind;
+        int dem = 0;  ///< An index into `dems_`.
+
+        auto operator<=>(const Stage&) const = default;
+    };
+
+    struct BlockName {
+        int octave;
+        int x;
+        int y;
+        Stage stage;
+
+        auto operator<=>(const BlockName&) const = default;
+    };
+
+    /// The stage that `dem` is laid over.
+    static Stage beneath(int dem) {
+        return dem == 0 ? Stage{Stage::Kind::statistical} : Stage{Stage::Kind::joined, dem - 1};
+    }
+    Stage finished() const { return beneath(static_cast<int>(dems_.size())); }
 
     std::shared_ptr<const Block> block(int octave, ivec2 index, Stage stage) const;
-    Block statistical_block(int octave, ivec2 index, Stage stage) const;
+    Block refined_block(int octave, ivec2 index, Stage stage) const;
     Block joined_block(int octave, ivec2 index, int dem) const;
-    void add_swells(int octave, Raster<float>& heights) const;
+
+    /// Fills `heights` from the blocks of a stage, less `base_m`.
+    template <class T>
+    void gather(int octave, Stage stage, double base_m, Raster<T>& heights) const;
 
     /// The DEM and its detail above its datum: NaN where it has no data, and empty if that is everywhere.
     Raster<float> detailed_dem(int octave, const Window& window, int dem) const;
 
-    template <class T>
-    void gather(int octave, Stage stage, double base_m, Raster<T>& heights) const;
-
     double mean_above_ground(const StoredDem& dem) const;
+    int swell_octave(dvec2 centre) const;
+    void add_swells(int octave, Raster<float>& heights) const;
 
     const Relief* relief_;
     const CraterRelief* craters_;
@@ -55,7 +79,7 @@ private:
     double datum_m_ = 0;
     std::vector<double> offsets_m_;
     std::vector<Swell> swells_;
-    mutable BlockCache cache_{400};
+    mutable LruCache<BlockName, Block> cache_;
 };
 
 }  // namespace moonsite

@@ -27,6 +27,9 @@ Raster<float> upsample(const Raster<float>& parent, const Window& window) {
     const int lanes = static_cast<int>(hn::Lanes(d));
     const Window source = parent.window();
 
+    assert(window.x % 2 == 0 && window.y % 2 == 0 && window.width % 2 == 0 && window.height % 2 == 0);
+
+    // Double the columns, and then the rows.
     Raster<float> wide({window.x, source.y, window.width, source.height});
     for (int y = source.y; y < source.y_end(); ++y) {
         for (int x = window.x; x < window.x_end(); x += 2 * lanes) {

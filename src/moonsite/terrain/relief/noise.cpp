@@ -18,6 +18,9 @@ void white_noise(Key key, int first_column, int columns, int rows, float* out) {
     const hn::RebindToSigned<decltype(du)> di;
     const hn::RebindToFloat<decltype(du)> df;
     constexpr std::uint32_t multiplier = 747796405;
+    constexpr std::uint32_t output_multiplier = 277803737;
+    constexpr int mean_sum = 4 * 255 / 2;
+    assert(columns % max_lanes == 0);
 
     std::vector<std::uint32_t> states(columns);
     std::vector<std::uint32_t> increments(columns);
@@ -30,17 +33,21 @@ void white_noise(Key key, int first_column, int columns, int rows, float* out) {
     const auto even_bytes = hn::Set(du, 0x00ff00ff);
     for (int row = 0; row < rows; ++row, out += columns) {
         for (std::size_t c = 0; c < states.size(); c += hn::Lanes(du)) {
+            // Step each column's linear congruential generator.
             const auto state = hn::LoadU(du, &states[c]);
-            hn::StoreU(state * hn::Set(du, multiplier) + hn::LoadU(du, &increments[c]), du, &states[c]);
+            const auto product = hn::Mul(state, hn::Set(du, multiplier));
+            hn::StoreU(hn::Add(product, hn::LoadU(du, &increments[c])), du, &states[c]);
 
             // PCG's RXS M XS output permutation.
-            const auto word =
-                (hn::Shr(state, hn::ShiftRight<28>(state) + hn::Set(du, 4)) ^ state) * hn::Set(du, 277803737);
-            const auto draw = hn::ShiftRight<22>(word) ^ word;
+            const auto shift = hn::Add(hn::ShiftRight<28>(state), hn::Set(du, 4));
+            const auto word = hn::Mul(hn::Xor(hn::Shr(state, shift), state), hn::Set(du, output_multiplier));
+            const auto draw = hn::Xor(hn::ShiftRight<22>(word), word);
 
-            const auto pairs = (draw & even_bytes) + (hn::ShiftRight<8>(draw) & even_bytes);
-            const auto sum = (pairs & hn::Set(du, 0xffff)) + hn::ShiftRight<16>(pairs);
-            hn::StoreU(hn::ConvertTo(df, hn::BitCast(di, sum) - hn::Set(di, 510)), df, out + c);
+            // Sum the draw's four bytes, and centre the sum.
+            const auto pairs =
+                hn::Add(hn::And(draw, even_bytes), hn::And(hn::ShiftRight<8>(draw), even_bytes));
+            const auto sum = hn::Add(hn::And(pairs, hn::Set(du, 0xffff)), hn::ShiftRight<16>(pairs));
+            hn::StoreU(hn::ConvertTo(df, hn::Sub(hn::BitCast(di, sum), hn::Set(di, mean_sum))), df, out + c);
         }
     }
 }

@@ -6,9 +6,9 @@ namespace moonsite {
 namespace {
 
 constexpr double least_texels = 1.25;  // a halo is several times as wide as its crater
-constexpr double raggedness = 0.2;
-constexpr int clumps = 24;
-constexpr double clumped = 0.35;
+constexpr double raggedness = 0.2;     // of a halo's outline
+constexpr int clumps = 24;             // in a halo
+constexpr double clumped = 0.35;       // their share of its brightness
 
 template <class Function>
 WornProfile tabulated(double reach, Function value) {
@@ -75,11 +75,12 @@ Raster<float> SoilAlbedo::sample(const Grid& grid, const Window& window) const {
             };
             add(wall_, wall(crater));
             if (crater.diameter_m >= 2 * smallest_m)
-                add(patch_, law_.mottling * craters_->random_for(crater, 1).uniform(-1, 1));
+                add(patch_, law_.mottling * craters_->random_for(crater, CraterTrait::patch).uniform(-1, 1));
             if (halo(crater) == 0) return;
-            const Outline ragged = random_outline(craters_->random_for(crater, 2), raggedness, 0);
+            const Outline ragged =
+                random_outline(craters_->random_for(crater, CraterTrait::halo_outline), raggedness, 0);
             add(halo_, (1 - clumped) * halo(crater), &ragged);
-            Random random = craters_->random_for(crater, 3);
+            Random random = craters_->random_for(crater, CraterTrait::halo_clumps);
             for (int i = 0; i < clumps; ++i) {
                 const dvec2 outward(bearing(random.uniform(0, 360), 0));
                 const dvec2 centre =
