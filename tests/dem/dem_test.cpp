@@ -263,6 +263,14 @@ TEST_CASE("A site keeps its DEM, and never passes statistical ground for the par
                    }),
                    "needs more of wide.tif"));
     CHECK(refusal([&] { terrain.sample({0.5}, {3000, 5000, 8, 8}, surface_channels); }).empty());
+
+    CHECK(terrain.finest_stored_octave(Bounds::around({0, 0}, 10)) == -2);
+    for (double x = 0; x < 2500; x += 50) {
+        const Bounds area = Bounds::around({x, 0}, 20);
+        const Grid grid = Grid::of_octave(terrain.finest_stored_octave(area));
+        CHECK(grid.texel_m <= 4);
+        CHECK(refusal([&] { terrain.sample(grid, grid.covering(area), surface_channels); }).empty());
+    }
 }
 
 }  // namespace moonsite::testing

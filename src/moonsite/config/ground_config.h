@@ -2,8 +2,17 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
+
+#include "moonsite/config/dem_config.h"
 
 namespace moonsite {
+
+/// How strong the relief is that is added below a DEM's resolution.
+enum class ReliefOnDems : std::uint8_t {
+    matched,  ///< It runs from the DEM's own roughness down to the soil's.
+    whole,    ///< The law's, whatever the DEM.
+};
 
 struct ReliefConfig {
     double rms_at_1m_m{};
@@ -14,6 +23,7 @@ struct ReliefConfig {
     double broad_above_m{};
     double longest_wavelength_m{};
     double creep{};
+    ReliefOnDems on_dems{};
 
     bool operator==(const ReliefConfig&) const = default;
 };
@@ -36,6 +46,19 @@ enum class DepthLaw : std::uint8_t {
     log_uniform,  ///< Random between the limits.
 };
 
+/// Which random craters may lie on a DEM.
+enum class CratersOnDems : std::uint8_t {
+    unseen,  ///< Those too narrow and too shallow for it to have shown.
+    narrow,  ///< All under three times its resolution, however deep.
+};
+
+/// What becomes of one of the user's craters that lies on a DEM.
+enum class ListedOnDems : std::uint8_t {
+    dig_if_absent,  ///< It is dug unless the DEM has a bowl there.
+    dig,
+    label,  ///< If the DEM could show it, it is only catalogued and labelled.
+};
+
 struct CraterConfig {
     CraterLaw law{};
     double equilibrium{};
@@ -56,6 +79,8 @@ struct CraterConfig {
     double diffusivity_exponent{};
     double irregularity{};
     bool erase{};
+    CratersOnDems on_dems{};
+    ListedOnDems listed_on_dems{};
 
     bool operator==(const CraterConfig&) const = default;
 };
@@ -93,8 +118,9 @@ struct AlbedoConfig {
     double halo{};
     double wall{};
     double mottling{};
+    std::vector<DemConfig> mosaics;  ///< Real pictures, which are read and stored as DEMs are.
 
-    bool varies() const { return halo + wall + mottling > 0; }
+    bool varies() const { return halo + wall + mottling > 0 || !mosaics.empty(); }
 };
 
 struct GlobeConfig {

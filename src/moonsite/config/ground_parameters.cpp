@@ -114,6 +114,8 @@ std::vector<Parameter> ground_parameters(Config& config) {
          "Brightening of a young crater's steep wall."},
         {"albedo.mottling", number(albedo.mottling, 0, 0.1), "0.025", assumed,
          "Old ejecta is lighter or darker by up to this."},
+        {"albedo.mosaics", &albedo.mosaics, "[]", assumed,
+         "Real pictures of the ground's brightness: file names, or maps of `file` and the DEM options."},
     };
     // clang-format on
 }

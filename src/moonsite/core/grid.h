@@ -46,6 +46,13 @@ struct Window {
                        std::min(y_end(), o.y_end()));
     }
 
+    /// The least window that holds both. An empty `o` adds nothing.
+    Window joined(const Window& o) const {
+        if (o.empty()) return *this;
+        return between(std::min(x, o.x), std::min(y, o.y), std::max(x_end(), o.x_end()),
+                       std::max(y_end(), o.y_end()));
+    }
+
     /// The cells, `side` texels wide, that this window touches.
     Window coarsened(int side) const {
         return between(floor_div(x, side), floor_div(y, side), ceil_div(x_end(), side),

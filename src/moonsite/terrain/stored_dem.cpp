@@ -81,7 +81,7 @@ float StoredDem::height(int octave, int x, int y) const {
 }
 
 bool StoredDem::is_stored(int octave, const Window& window) const {
-    const Window wanted = window.clipped(Grid::of_octave(octave).covering(facts_.footprint));
+    const Window wanted = window.clipped(extent(octave));
     return wanted.empty() || wanted.clipped(stored_window(octave)) == wanted;
 }
 

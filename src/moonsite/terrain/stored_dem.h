@@ -49,6 +49,12 @@ public:
     /// The DEM has its own craters from this size up.
     double smallest_crater_m() const { return 3 * facts_.resolution_m; }
 
+    /// The texels of an octave that the footprint touches.
+    Window extent(int octave) const { return Grid::of_octave(octave).covering(facts_.footprint); }
+
+    /// Whether all that the DEM has of the window was stored.
+    bool is_stored(int octave, const Window& window) const;
+
     /// Above `facts().datum_m`; NaN where there is no data or none was stored.
     float height(int octave, int x, int y) const;
 
@@ -69,8 +75,6 @@ private:
         Window window;
         const float* heights;
     };
-
-    bool is_stored(int octave, const Window& window) const;
 
     MappedFile file_;
     DemFacts facts_;

@@ -48,6 +48,17 @@ int Terrain::octave_of(const Grid& grid) const {
     return std::clamp(std::ilogb(grid.texel_m), relief_.finest_octave(), top_dem_octave);
 }
 
+int Terrain::finest_stored_octave(const Bounds& area) const {
+    const auto is_stored = [&](int octave) {
+        const Grid grid = Grid::of_octave(octave);
+        return ground_.is_stored(octave, resample_source(grid, grid, grid.covering(area)));
+    };
+    if (dems_.empty()) return relief_.finest_octave();
+    int octave = top_dem_octave;
+    while (octave > relief_.finest_octave() && is_stored(octave - 1)) --octave;
+    return octave;
+}
+
 Sample Terrain::sample(const Grid& grid, const Window& window, Channels channels) const {
     Sample result;
     if (channels.ground) result.ground = ground(grid, window);

@@ -56,6 +56,10 @@ public:
     /// The octave whose ground a grid is made from.
     int octave_of(const Grid& grid) const;
 
+    /// The finest octave in which any window inside `area` can be sampled. Away from the site only the
+    /// coarser octaves of a large DEM are stored, and `sample` throws InputError for a finer one.
+    int finest_stored_octave(const Bounds& area) const;
+
 private:
     Raster<double> ground(const Grid& grid, const Window& window) const;
     Raster<std::uint8_t> provenance(const Grid& grid, const Window& window) const;

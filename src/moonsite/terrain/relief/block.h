@@ -21,6 +21,13 @@ inline Window blocks_touching(const Window& w) {
     return Window{w.x + block_side / 2, w.y + block_side / 2, w.width, w.height}.coarsened(block_side);
 }
 
+/// The texels of all the blocks that a window touches.
+inline Window whole_blocks(const Window& texels) {
+    const Window blocks = blocks_touching(texels);
+    const Window first = block_window({blocks.x, blocks.y});
+    return {first.x, first.y, blocks.width * block_side, blocks.height * block_side};
+}
+
 /// Heights as a double and small floats, which keeps centimetre texels smooth at any altitude.
 struct Block {
     double base_m = 0;

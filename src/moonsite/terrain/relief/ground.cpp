@@ -1,5 +1,7 @@
 #include "moonsite/terrain/relief/ground.h"
 
+#include <ranges>
+
 #include "moonsite/terrain/relief/creep.h"
 #include "moonsite/terrain/relief/extrapolate.h"
 #include "moonsite/terrain/relief/interpolation.h"
@@ -75,6 +77,22 @@ Raster<double> Ground::heights(int octave, const Window& window) const {
     return result;
 }
 
+bool Ground::is_stored(int octave, Window window) const {
+    // A block reads this far round itself in its parent, to upsample it and to find its craters' datums.
+    constexpr int parent_margin = 13;
+    for (; octave <= top_dem_octave; ++octave) {
+        window = whole_blocks(window);
+        for (const StoredDem& dem : std::views::reverse(dems_)) {
+            if (!dem.has_octave(octave)) continue;
+            const Window read = window.grown(extrapolation_reach).clipped(dem.extent(octave));
+            if (!dem.is_stored(octave, read)) return false;
+            window = whole_blocks(window.joined(read));
+        }
+        window = window.coarsened(2).grown(parent_margin);
+    }
+    return true;
+}
+
 template <class T>
 void Ground::gather(int octave, Stage stage, double base_m, Raster<T>& heights) const {
     for_each_texel(blocks_touching(heights.window()), [&](int i, int j) {
@@ -92,8 +110,7 @@ void Ground::gather(int octave, Stage stage, double base_m, Raster<T>& heights) 
 std::shared_ptr<const Block> Ground::block(int octave, ivec2 index, Stage stage) const {
     const Window reach = block_window(index).grown(extrapolation_reach);
     const auto matters = [&](const StoredDem& dem) {
-        return dem.has_octave(octave) &&
-               !reach.clipped(Grid::of_octave(octave).covering(dem.facts().footprint)).empty();
+        return dem.has_octave(octave) && !reach.clipped(dem.extent(octave)).empty();
     };
     // A DEM that is out of reach changes nothing, so the block beneath it serves.
     while (stage.kind == Stage::Kind::joined && !matters(dems_[stage.dem])) stage = beneath(stage.dem);
@@ -178,11 +195,14 @@ Block Ground::joined_block(int octave, ivec2 index, int dem) const {
     // Otherwise add its difference from the ground beneath, continued a little way into the gaps.
     Block result{block(octave, index, beneath(dem))->base_m, Raster<float>(window)};
     gather(octave, beneath(dem), result.base_m, result.above_base);
-    real = detailed_dem(octave, window.grown(extrapolation_reach), dem);
-    Raster<double> difference(real.window());
-    gather(octave, beneath(dem), dem_datum_m, difference);
+    const Window reach = window.grown(extrapolation_reach);
+    real = detailed_dem(octave, reach.clipped(dems_[dem].extent(octave)), dem);
+    if (real.empty()) return result;
+    Raster<double> under(real.window());
+    gather(octave, beneath(dem), dem_datum_m, under);
+    Raster<double> difference(reach, std::nan(""));
     for_each_texel(real.window(),
-                   [&](int x, int y) { difference.at(x, y) = real.at(x, y) - difference.at(x, y); });
+                   [&](int x, int y) { difference.at(x, y) = real.at(x, y) - under.at(x, y); });
     add_extrapolated(difference, result.above_base);
     return result;
 }

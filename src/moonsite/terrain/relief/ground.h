@@ -17,6 +17,9 @@ public:
     /// Metres above the sphere. Without a DEM the datum is arbitrary.
     Raster<double> heights(int octave, const Window& window) const;
 
+    /// Whether the site stores all of its DEMs that `heights` could need for this window.
+    bool is_stored(int octave, Window window) const;
+
     /// The mean of each DEM above the ground that the coarser ones make; 0 for the first.
     const std::vector<double>& dem_offsets_m() const { return offsets_m_; }
 
