@@ -94,9 +94,11 @@ constexpr std::string_view reference_introduction = R"(# Configuration
 
 This page is the output of `gen-terrain --parameters`.
 
-Settings apply in this order: the preset, `--config FILE`, each `--set KEY=VALUE`, then `--seed`, `--site` and `--dem`.
-A file is YAML of at most 1 MB, in which `craters.rim_ratio: 0.1` and a `craters:` section holding `rim_ratio: 0.1` mean
-the same. Letter case does not matter in keys or choices. Paths in a file are relative to that file.
+Settings apply in this order: the preset, `--config FILE`, each `--set KEY=VALUE`, then `--seed`, `--site`, `--dem` and
+`--albedo`. One that another leaves without effect, as `rocks.law: power` does `rocks.cover`, is refused.
+A file is YAML in UTF-8, of at most 1 MB, in which `craters.rim_ratio: 0.1` and a `craters:` section holding `rim_ratio: 0.1` mean
+the same. Letter case does not matter in keys or choices. Paths in a file are relative to that file, and `~/` is
+your home folder.
 
 ```yaml
 preset: mare

@@ -19,6 +19,10 @@ std::optional<int> format_of_site_yaml(std::string_view text);
 /// YAML that gives each setting added since `format` the value that such a site was made with.
 std::string_view settings_implied_by(int format);
 
+/// A site of format 1 keeps the user's list of features as it came. This is plain CSV of what was read in it
+/// then, rightly or not.
+std::string migrated_list(std::string_view text);
+
 /// A manifest of any format up to today's, in today's.
 nlohmann::json migrated_manifest(nlohmann::json manifest);
 

@@ -11,7 +11,7 @@ std::vector<Parameter> general_parameters(Config& config) {
     // clang-format off
     return {
         {"preset", choice(config.preset, preset_names()), "mare", assumed,
-         "The preset that the other settings start from."},
+         "The preset that the other settings start from. If none is given, a place or a DEM chooses it."},
         {"seed", &config.seed, "1", assumed,
          "Chooses the statistical ground."},
         {"finest_texel_m", number(config.finest_texel_m, 1.0 / 256, 16), "0.015625", assumed,
@@ -27,7 +27,7 @@ std::vector<Parameter> general_parameters(Config& config) {
          "Views of your own, after the built-in ones: maps of the view settings."},
 
         {"site.latitude_deg", number(site.latitude_deg, -90, 90), "0.67409", quoted,
-         "North positive. The default is Apollo 11 (LROC)."},
+         "North positive. The default is Apollo 11 (LROC). `site: Shackleton` sets both, as `--site` does."},
         {"site.longitude_deg", number(site.longitude_deg, -180, 360), "23.47298", quoted,
          "East positive."},
 
@@ -44,9 +44,15 @@ std::vector<Parameter> feature_parameters(Config& config) {
     // clang-format off
     return {
         {"features.craters", &features.craters, "''", assumed,
-         "A CSV file of your own craters."},
+         "A list of your own craters: a table, a craterstats file, or a vector file that GDAL reads."},
         {"features.rocks", &features.rocks, "''", assumed,
-         "A CSV file of your own rocks."},
+         "A list of your own rocks."},
+        {"features.crater_columns", &features.crater_columns, "{}", assumed,
+         "What the list calls our columns, as in `{diameter_km: Diameter}`. An empty name leaves that column out."},
+        {"features.rock_columns", &features.rock_columns, "{}", assumed,
+         "The same for the rocks."},
+        {"features.decimal_mark", choice(features.decimal_mark, {"auto", "point", "comma"}), "auto", assumed,
+         "For a list in which no number shows whether 1,250 is over a thousand or under two."},
         {"features.replace", &features.replace, "false", assumed,
          "Whether they replace the random ones in their range of size, within the rectangle round them."},
         {"features.pads_m", &features.pads_m, "[]", assumed,

@@ -80,8 +80,12 @@ void Settings::apply_file(const fs::path& file) {
 }
 
 void Settings::set(const std::string& key, const std::string& value, const std::string& option) {
+    set(key, parse_yaml(value, {option}), option);
+}
+
+void Settings::set(const std::string& key, const YAML::Node& value, const std::string& option) {
     in_document_.clear();
-    apply_entry("", YAML::Node(key), parse_yaml(value, {option}), {option});
+    apply_entry("", YAML::Node(key), value, {option});
 }
 
 // It descends only into known sections, so neither depth nor aliases can make it run long.

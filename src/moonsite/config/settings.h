@@ -29,12 +29,16 @@ public:
     void apply(const YAML::Node& document, const Origin& origin);
     void apply_file(const std::filesystem::path& file);
     void set(const std::string& key, const std::string& value, const std::string& option);
+    void set(const std::string& key, const YAML::Node& value, const std::string& option);
 
     /// From now on, leaves these keys as they are.
     void ignore(std::set<std::string> keys) { ignored_ = std::move(keys); }
 
     /// Every key that has been applied.
     std::set<std::string>& given() { return given_; }
+
+    /// The keys of the last document or option.
+    const std::set<std::string>& last_given() const { return in_document_; }
 
 private:
     void apply_entry(const std::string& section, const YAML::Node& name, const YAML::Node& value,

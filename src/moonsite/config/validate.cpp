@@ -65,6 +65,8 @@ void validate(const Config& config) {
     const auto& points = config.rover.waypoints_m;
     if (points.empty()) throw InputError("rover.waypoints_m needs at least one point");
     if (config.site.dem_position.size() > 1) throw InputError("site.dem_position must be one point");
+    if (config.dems.empty() && (!config.site.dem_position.empty() || !config.rover.dem_waypoints.empty()))
+        throw InputError("site.dem_position and rover.dem_waypoints need a DEM; give it with --dem");
     for (const dvec2 point : points) {
         if (glm::length(point) > 10e3)
             throw InputError("rover.waypoints_m: [{}, {}] is over the limit of 10 km from the site", point.x,

@@ -5,10 +5,12 @@
 #include <charconv>
 #include <set>
 
+#include "moonsite/config/address.h"
 #include "moonsite/config/settings.h"
 #include "moonsite/core/error.h"
 #include "moonsite/core/image.h"
 #include "moonsite/core/text.h"
+#include "moonsite/geo/coordinates.h"
 
 namespace moonsite {
 namespace {
@@ -31,7 +33,10 @@ struct Reader {
     }
 
     double number(Range range) const {
-        const std::optional<double> value = parse_number(node.Scalar());
+        const std::optional<double> value =
+            key.ends_with("latitude_deg")    ? parse_coordinate(node.Scalar(), Coordinate::latitude)
+            : key.ends_with("longitude_deg") ? parse_coordinate(node.Scalar(), Coordinate::longitude)
+                                             : parse_number(with_ascii_signs(node.Scalar()));
         if (!value) fail("a number with a decimal point and no unit");
         if (*value < range.low || *value > range.high)
             fail(fmt::format("from {} to {}", range.low, range.high));
@@ -51,8 +56,27 @@ struct Reader {
         return readers;
     }
 
+    /// Relative to the settings file, or to the home folder after "~/".
+    std::filesystem::path file() const {
+        const std::string name = text();
+        if (is_url(name) || is_auto(name)) return name;
+        if (origin->has_lines) require_utf8();
+        const char* home = std::getenv("HOME");
+        return name.starts_with("~/") && home != nullptr ? home + name.substr(1)
+                                                         : (origin->folder / name).string();
+    }
+
+    void require_utf8() const {
+        if (!is_utf8(node.Scalar()))
+            origin->fail(node, fmt::format("{} is not UTF-8 text; save it as UTF-8", key));
+    }
+
     void operator()(const NumberField& field) const { *field.value = number(field.range); }
-    void operator()(std::string* field) const { *field = is_blank() ? "" : text(); }
+
+    void operator()(std::string* field) const {
+        require_utf8();
+        *field = is_blank() ? "" : text();
+    }
 
     void operator()(const NumbersField& field) const {
         field.values->clear();
@@ -62,9 +86,7 @@ struct Reader {
             field.values->push_back(item.number({-1e9, 1e9}));
     }
 
-    void operator()(std::filesystem::path* field) const {
-        *field = is_blank() ? "" : origin->folder / text();
-    }
+    void operator()(std::filesystem::path* field) const { *field = is_blank() ? "" : file(); }
 
     void operator()(bool* field) const {
         if (!YAML::convert<bool>::decode(YAML::Node(lower_case(text())), *field)) fail("true or false");
@@ -121,8 +143,9 @@ struct Reader {
 
     void operator()(std::vector<DemConfig>* field) const {
         field->clear();
-        for (const Reader& dem :
-             node.IsSequence() ? items(0, 256, "a list of at most 256") : std::vector{*this}) {
+        for (const Reader& dem : node.IsSequence()
+                                     ? items(0, most_dems, fmt::format("a list of at most {}", most_dems))
+                                     : std::vector{*this}) {
             field->push_back(read_dem(dem.node, *origin));
         }
     }
@@ -145,7 +168,7 @@ void read_value(const Parameter& parameter, const YAML::Node& node, const Origin
 DemConfig read_dem(const YAML::Node& node, const Origin& origin) {
     DemConfig dem;
     if (!node.IsMap()) {
-        dem.file = origin.folder / Reader{"a DEM", node, &origin}.text();
+        dem.file = Reader{"a DEM", node, &origin}.file();
         return dem;
     }
     std::set<std::string> seen;
@@ -157,7 +180,7 @@ DemConfig read_dem(const YAML::Node& node, const Origin& origin) {
         if (option != dem_options().end()) {
             dem.*option->field = key == "band" ? value.whole(option->range) : value.number(option->range);
         } else if (key == "file" || key == "stored") {
-            (key == "file" ? dem.file : dem.stored) = origin.folder / value.text();
+            (key == "file" ? dem.file : dem.stored) = value.file();
         } else {
             std::vector<std::string> keys{"file"};
             for (const DemOption& known : dem_options()) keys.emplace_back(known.key);

@@ -17,6 +17,8 @@ struct Origin {
     [[noreturn]] void fail(const YAML::Node& node, std::string_view message) const;
 };
 
+inline constexpr std::size_t most_dems = 256;
+
 void read_value(const Parameter& parameter, const YAML::Node& node, const Origin& origin);
 DemConfig read_dem(const YAML::Node& node, const Origin& origin);
 

@@ -72,7 +72,8 @@ std::optional<Place> place_from(std::string_view latitude, std::string_view long
 }  // namespace
 
 std::optional<double> parse_coordinate(std::string_view text, Coordinate coordinate) {
-    return parse_plain(with_plain_marks(text), coordinate);
+    const std::optional<double> number = parse_number(text);
+    return number ? number : parse_plain(with_plain_marks(text), coordinate);
 }
 
 std::optional<Place> parse_place(std::string_view text) {

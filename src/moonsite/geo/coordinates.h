@@ -18,6 +18,11 @@ std::optional<double> parse_coordinate(std::string_view text, Coordinate coordin
 /// otherwise. Nothing if the text is not that, or could be read as two places.
 std::optional<Place> parse_place(std::string_view text);
 
+/// Whether a map's body is the Moon, by any of the radii that it has been given.
+inline bool is_moon_radius(double radius_m) {
+    return std::abs(radius_m - moon_radius_m) <= 5000;
+}
+
 /// Along the sphere.
 double distance_m(Place from, Place to);
 

@@ -4,11 +4,10 @@
 #include <string>
 #include <string_view>
 
+#include "moonsite/terrain/features/feature_kind.h"
 #include "moonsite/terrain/terrain.h"
 
 namespace moonsite {
-
-enum class FeatureKind : std::uint8_t { craters, rocks };
 
 std::string_view catalogue_header(FeatureKind kind);
 

@@ -1,4 +1,4 @@
-// The user's own craters and rocks, from the CSV files that the configuration names.
+// The user's own craters and rocks, from the lists that the configuration names.
 #pragma once
 
 #include "moonsite/config/config.h"
