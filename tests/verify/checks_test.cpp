@@ -1,7 +1,10 @@
 #include <set>
 
+#include "moonsite/site/catalogues.h"
+#include "moonsite/terrain/survey.h"
 #include "moonsite/verify/statistics/counts.h"
 #include "moonsite/verify/statistics/fidelity.h"
+#include "moonsite/verify/statistics/median_slope.h"
 #include "moonsite/verify/statistics/site_report.h"
 #include "support/support.h"
 
@@ -70,6 +73,37 @@ TEST_CASE("The counts alone catch a generator that makes 20 % too many") {
         CHECK(check_counts(kind, nominal, Terrain(faulty), {}, {}).check.status() == "fail");
     }
     CHECK(check_rock_law(nominal.rocks, Terrain(faulty).rocks()).failed());
+}
+
+TEST_CASE("The counts catch features that were removed for no reason in the configuration") {
+    const Scratch scratch;
+    const Site site(
+        make_site(small_site({"features.pads_m=[[0, 0]]", "features.pad_radius_m=30"}), scratch / "site"));
+    const Terrain terrain = site.terrain();
+    Config without_pad = site.config();
+    without_pad.features.pads_m.clear();
+    for (const FeatureKind kind : {FeatureKind::craters, FeatureKind::rocks}) {
+        const std::vector<CatalogueRow> rows = read_catalogue(site.file(catalogue_name(kind)), kind);
+        const auto status = [&](const Config& nominal) {
+            return check_counts(kind, nominal, terrain, site.manifest().levels, rows).check.status();
+        };
+        CHECK(status(site.config()) == "pass");
+        CHECK(status(without_pad) == "fail");
+    }
+}
+
+TEST_CASE("L02 measures the slope that was asked for, and catches a fit that is a quarter off") {
+    const Config asked =
+        load_config({.preset = GENERATE("mare", "ct18b1"), .settings = {"slope.median_deg=5"}});
+    const auto passes_if_fitted_to = [&](double median_deg) {
+        Config fitted = asked;
+        fitted.slope.median_deg = median_deg;
+        fit_slope(fitted);
+        return measure_median_slope(asked, fitted).passed();
+    };
+    CHECK(passes_if_fitted_to(5));
+    CHECK(!passes_if_fitted_to(3.75));
+    CHECK(!passes_if_fitted_to(6.25));
 }
 
 TEST_CASE("A15 fails on a tile whose steps are too tall") {

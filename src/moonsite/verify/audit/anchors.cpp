@@ -68,9 +68,11 @@ Check check_rolo(std::span<const RoloValue> values, const Hapke& mare, const Hap
         WorstError error;
         for (const RoloValue& v : values)
             error.add(100 * (scale * disk_brightness(soil, v.phase_deg) / v.reflectance - 1));
-        return error.up_to(limit_percent, fmt::format("% error of {} at {} phases", name, values.size()),
+        return error.up_to(limit_percent,
+                           fmt::format("% error of {} at {} phases; regression limit", name, values.size()),
                            "C++ model");
     };
+    // The limits were set just above the results.
     return {"R02",
             "The disk's phase curve against ROLO",
             {measure(mare, "lroc_mare", 8), measure(ct18b1, "ct18b1", 15)}};

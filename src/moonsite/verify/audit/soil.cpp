@@ -65,7 +65,8 @@ std::vector<Check> check_soil(std::string_view set, const Hapke& soil) {
                                    ? Measurement{"I/F", on_model, normal_albedo(soil), 0.25, 0.245, 0.255}
                                    : Measurement{"I/F", on_model, normal_albedo(soil), 0.095, 0.07, 0.12}};
         // LROC's sets fall short of the Moon's surge (Buratti 1996), so they are held to their own.
-        disk.measurements = {{"ratio (the Moon's is over 1.40)", on_model, surge(soil), 1.335, 1.315, 1.355}};
+        disk.measurements = {{"ratio: a shortfall, since the Moon's is over 1.40; regression limit", on_model,
+                              surge(soil), 1.335, 1.315, 1.355}};
         return {widths, albedo, disk, peak, amplitude};
     }
     const double hc =
@@ -98,14 +99,15 @@ Check check_h_function(double w, const std::function<double(double, double)>& ap
     }
     WorstError error;
     for (int i = 8; i < n; i += 17) error.add(approximation(w, (i + 0.5) / n) / exact[i] - 1);
-    // The approximation's own error rises from 7.7e-5 at w = 0.12 to 1.3e-3 at 0.45.
+    // The approximation's own error rises from 7.7e-5 at w = 0.12 to 1.3e-3 at 0.45, and the limit was set
+    // just above it.
     return {"A04",
             "The H function against the exact one",
-            {error.up_to(1e-4 * std::pow(w / 0.12, 2.15), "relative error", on_model)}};
+            {error.up_to(1e-4 * std::pow(w / 0.12, 2.15), "relative error; regression limit", on_model)}};
 }
 
 Check check_full_earth(double albedo, double full_earth) {
-    // CT18.B1 gives 6.2e-5 for an albedo of 0.226.
+    // The reference scene has 6.2e-5 for an albedo of 0.226.
     return {"C09",
             "Earthshine at full Earth",
             {relative("irradiance over the Sun's", full_earth, 6.2e-5 * albedo / 0.226, 0.01)}};

@@ -83,8 +83,9 @@ std::string constant_rows() {
     return fmt::format(
         "| The Moon's radius | {} m | quoted | IAU 2009 |\n"
         "| Sunlight at 1 AU | {} lx | quoted | Darula 2005 |\n"
-        "| The Sun's radius at 1 AU | {:g}″ | quoted | CT18.B1 |\n"
-        "| The Earth's radius and mean distance | {} km, {} km | quoted | CT18.B1 |\n",
+        "| The Sun's radius at 1 AU | {:g}″ | quoted | Meeus, Astronomical Algorithms, chapter 55 |\n"
+        "| The Earth's radius and mean distance | {} km, {} km | quoted | the IUGG's mean radius; the "
+        "conventional distance |\n",
         moon_radius_m, sunlight_lx, 3600 * sun_radius_deg, earth_radius_m / 1e3, earth_mean_distance_m / 1e3);
 }
 

@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include "moonsite/core/text.h"
-#include "moonsite/levels/bake.h"
 #include "moonsite/site/catalogues.h"
+#include "moonsite/verify/statistics/counting_area.h"
 #include "moonsite/verify/statistics/statistics.h"
+#include "moonsite/verify/statistics/undisturbed.h"
 
 namespace moonsite {
 namespace {
@@ -13,35 +14,58 @@ namespace {
 /// At this mean, a count 20 % off is caught 997 times in 1000.
 constexpr double decisive_count = 1200;
 
-/// The widest level that lists the whole class, if any does.
+/// The widest level that lists the whole class as the law has it, if any does.
 const Level* level_listing(FeatureKind kind, const SizeClass& sizes, const Terrain& terrain,
                            std::span<const Level> levels) {
     const auto has_own = [&](const StoredDem& dem) { return sizes.high_m() > dem.smallest_crater_m(); };
     if (kind == FeatureKind::craters && std::ranges::any_of(terrain.dems(), has_own)) return nullptr;
+    if (terrain.config().features.replace) return nullptr;
     const Level* widest = nullptr;
-    for (const Level& level : levels)
-        widest = resolved_diameter_m(kind, level) <= sizes.low_m() ? &level : widest;
+    for (const Level& level : levels) {
+        if (resolved_diameter_m(kind, level) <= sizes.low_m()) widest = &level;
+    }
     return widest;
 }
 
-bool is_in_class(const SizeClass& sizes, std::uint64_t id, double diameter_m) {
-    return diameter_m >= sizes.low_m() && diameter_m < sizes.high_m() && !is_own(id) && !is_ejecta(id);
+/// Of a Crater, a Rock or a CatalogueRow.
+bool is_counted(const auto& feature, const SizeClass& sizes, const CountingArea& area) {
+    return feature.diameter_m >= sizes.low_m() && feature.diameter_m < sizes.high_m() &&
+           !is_own(feature.id) && !is_ejecta(feature.id) && area.contains(feature.position);
 }
 
-/// Those that formed in a level and are no longer there: buried, or cleared away.
-double count_lost(FeatureKind kind, const SizeClass& sizes, const Terrain& terrain, const Level& level) {
-    double lost = 0;
-    const auto discount = [&](const auto& feature) {
-        lost -=
-            is_in_class(sizes, feature.id, feature.diameter_m) && level.contains(feature.position) ? 1 : 0;
-    };
-    for (const Window& chunk : level_chunks(level)) {
-        const Bounds area = level.grid().bounds(chunk);
-        sizes.for_each(area, [&](const Disc& disc) { lost += level.contains(disc.position) ? 1 : 0; });
-        kind == FeatureKind::craters ? terrain.craters().for_each(area, sizes.low_m(), discount)
-                                     : terrain.rocks().for_each(area, sizes.low_m(), discount);
+struct Census {
+    double count = 0;
+    double area_m2 = 0;
+};
+
+Census catalogue_census(FeatureKind kind, const SizeClass& sizes, const Config& nominal,
+                        const Terrain& terrain, const Level& level, std::span<const CatalogueRow> catalogue) {
+    CountingArea area = CountingArea::of_level(level);
+    area.avoid_clearings(nominal, sizes.high_m());
+    if (kind == FeatureKind::craters) area.avoid_young_craters(terrain.craters(), sizes.high_m());
+    const auto count = std::ranges::count_if(
+        catalogue, [&](const CatalogueRow& row) { return is_counted(row, sizes, area); });
+    return {static_cast<double>(count), area.area_m2()};
+}
+
+Census function_census(FeatureKind kind, const SizeClass& sizes, const Terrain& terrain, double side_m) {
+    CountingArea area = CountingArea::of_square(side_m);
+    double count = 0;
+    const auto tally = [&](const auto& feature) { count += is_counted(feature, sizes, area) ? 1 : 0; };
+    if (kind == FeatureKind::craters) {
+        area.avoid_young_craters(terrain.craters(), sizes.high_m());
+        terrain.craters().for_each(area.bounds(), sizes.low_m(), tally);
+    } else {
+        terrain.rocks().for_each(area.bounds(), sizes.low_m(), tally);
     }
-    return lost;
+    return {count, area.area_m2()};
+}
+
+/// Ejecta blocks are not counted, and finding them over a wide area is slow.
+Terrain laws_alone(const Terrain& terrain) {
+    Config config = undisturbed(terrain.config());
+    config.rocks.ejecta_cover = 0;
+    return Terrain(config);
 }
 
 /// Rocks from D to D + dD cover k q exp(-q D) dD of the ground, pi D^2 / 4 each. The midpoint rule, in log D.
@@ -64,9 +88,11 @@ double integrated_count(const RockConfig& law, double diameter_m) {
 Counts check_counts(FeatureKind kind, const Config& nominal, const Terrain& generator,
                     std::span<const Level> levels, std::span<const CatalogueRow> catalogue) {
     const bool craters = kind == FeatureKind::craters;
-    const std::string name = craters ? "craters" : "rocks";
-    Counts result{{craters ? "A11" : "A12", craters ? "Crater counts by size" : "Rock counts by size"},
-                  {{name + ": law", true}, {"catalogue", false}, {"function, further out", false}}};
+    Check check = craters ? Check{"A11", "Crater counts by size"} : Check{"A12", "Rock counts by size"};
+    Series by_law{craters ? "craters: law" : "rocks: law", true};
+    Series by_catalogue{"catalogue", false};
+    Series by_function{"function, further out", false};
+    const Terrain far_terrain = laws_alone(generator);
     for (const SizeClass& sizes : classes_of(generator, kind)) {
         const double per_m2 =
             expected_per_m2(nominal, kind, sizes.low_m()) - expected_per_m2(nominal, kind, sizes.high_m());
@@ -74,32 +100,28 @@ Counts check_counts(FeatureKind kind, const Config& nominal, const Terrain& gene
             series.points.emplace_back(std::sqrt(sizes.low_m() * sizes.high_m()),
                                        density / std::log2(sizes.high_m() / sizes.low_m()));
         };
-        const auto judge = [&](const char* basis, Series& series, double count, double area_m2) {
-            const auto [low, high] = poisson_limits(per_m2 * area_m2);
+        const auto judge = [&](const char* basis, Series& series, const Census& census) {
+            if (census.area_m2 == 0) return;
+            const double expected = per_m2 * census.area_m2;
+            const Range limits = poisson_limits(expected);
             const std::string what =
                 fmt::format("{} to {}", format_length(sizes.low_m()), format_length(sizes.high_m()));
-            result.check.measurements.push_back({what, basis, count, per_m2 * area_m2, low, high});
-            plot(series, count / area_m2);
+            check.measurements.push_back({what, basis, census.count, expected, limits.low, limits.high});
+            plot(series, census.count / census.area_m2);
         };
-        plot(result.series[0], per_m2);
+        plot(by_law, per_m2);
 
-        if (const Level* level = level_listing(kind, sizes, generator, levels)) {
-            const double area_m2 = static_cast<double>(std::ranges::count_if(level->tiles, &Tile::present)) *
-                                   square(tile_side * level->texel_m);
-            const auto count = std::ranges::count_if(catalogue, [&](const CatalogueRow& row) {
-                return is_in_class(sizes, row.id, row.diameter_m) && level->contains(row.position);
-            });
-            judge("catalogue", result.series[1],
-                  static_cast<double>(count) + count_lost(kind, sizes, generator, *level), area_m2);
-            if (per_m2 * area_m2 >= decisive_count) continue;
-        }
-        const Bounds area =
-            Bounds::around({0, 0}, std::min(std::sqrt(decisive_count / per_m2) / 2, max_reach_m));
-        double count = 0;
-        sizes.for_each(area, [&](const Disc&) { ++count; });
-        judge("function", result.series[2], count, area.area());
+        Census listed;
+        if (const Level* level = level_listing(kind, sizes, generator, levels))
+            listed = catalogue_census(kind, sizes, nominal, generator, *level, catalogue);
+        judge("catalogue", by_catalogue, listed);
+        if (per_m2 * listed.area_m2 >= decisive_count) continue;
+
+        constexpr double spare_area = 1.1;  // for what young craters take
+        const double side_m = std::min(std::sqrt(spare_area * decisive_count / per_m2), 2 * max_reach_m);
+        judge("function", by_function, function_census(kind, sizes, far_terrain, side_m));
     }
-    return result;
+    return {check, {by_law, by_catalogue, by_function}};
 }
 
 Check check_rock_law(const RockConfig& nominal, const Rocks& generator) {

@@ -10,12 +10,13 @@ namespace moonsite {
 
 struct Counts {
     Check check;
-    std::vector<Series>
-        series;  ///< The law, the catalogue and the function, per square metre and octave of size.
+    /// The law, the catalogue and the function, per square metre and octave of size.
+    std::vector<Series> series;
 };
 
 /// Each octave of size against the law in `nominal`: in the catalogue, and also in `generator`, over a wider
-/// area, where the levels are too small to tell 20 % too many from chance.
+/// area, where the levels are too small to tell 20 % too many from chance. Only what is really there is
+/// counted, so a generator that loses features fails.
 Counts check_counts(FeatureKind kind, const Config& nominal, const Terrain& generator,
                     std::span<const Level> levels, std::span<const CatalogueRow> catalogue);
 

@@ -9,28 +9,29 @@ namespace moonsite {
 namespace {
 
 Check check_depth_and_wear(const CraterConfig& law, std::span<const CatalogueRow> craters) {
+    constexpr double least_depth_m = 0.005;  // the catalogue holds tenths of a millimetre
+    constexpr double steady_flux_myr = 2500;
     Check check{"L05", "Crater depth by size, and wear"};
     double count = 0;
     double outliers = 0;
-    dvec2 wear(0);  // the sum and the count, where craters are in equilibrium
+    Mean wear;  // where craters are in equilibrium
     for (const CatalogueRow& crater : craters) {
         const double d = crater.diameter_m;
-        if (is_own(crater.id) || crater.relief_m < 0.005)
-            continue;  // the catalogue holds tenths of a millimetre
+        if (is_own(crater.id) || crater.relief_m < least_depth_m) continue;
         ++count;
         const double depth_m = crater.relief_m / law.depth_scale;
         outliers +=
             depth_m < 0.98 * fresh_depth_m(law, d, 0) || depth_m > 1.02 * fresh_depth_m(law, d, 1) ? 1 : 0;
-        if (law.max_wear * d * d / diffusivity(law, d) < std::min(1000 * law.surface_age_gyr, 2500.0))
-            wear += dvec2(crater.wear, 1);
+        const double lifetime_myr = law.max_wear * d * d / diffusivity(law, d);
+        if (lifetime_myr < std::min(1000 * law.surface_age_gyr, steady_flux_myr)) wear.add(crater.wear);
     }
     if (count > 0)
         check.measurements.push_back({"craters of a depth outside the law", "catalogue", outliers, 0, 0, 0});
     // Burial takes the old a little more often.
-    if (wear.y >= 100 && law.max_wear > 0.005) {
+    if (wear.count >= 100 && law.max_wear > 0.005) {
         check.measurements.push_back(Measurement::within("mean wear over the most", "catalogue",
-                                                         wear.x / wear.y / law.max_wear, 0.5,
-                                                         0.01 + alarm_sigmas / std::sqrt(12 * wear.y)));
+                                                         wear.value() / law.max_wear, 0.5,
+                                                         0.01 + alarm_sigmas / std::sqrt(12 * wear.count)));
     }
     return check;
 }
@@ -59,16 +60,16 @@ Check check_burial(const CraterConfig& law, std::span<const CatalogueRow> crater
     const Placed<CatalogueRow> all({craters.begin(), craters.end()});
     double covers = 0;
     double survivors = 0;
+    // Each bound is a little inside the generator's, since the catalogue is rounded.
     for (const CatalogueRow& cover : craters) {
         if (cover.wear > 0.49 * Craters::erases_until || is_own(cover.id) || covers >= 2000) continue;
         ++covers;
         const double radius_m = 0.49 * cover.diameter_m;
         all.for_each_near(Bounds::around(cover.position, radius_m), 0, [&](const CatalogueRow& crater) {
-            survivors += 4 * crater.diameter_m < cover.diameter_m && crater.age_myr > cover.age_myr + 1e-3 &&
-                                 !is_own(crater.id) &&
-                                 glm::distance(crater.position, cover.position) < radius_m
-                             ? 1
-                             : 0;
+            const bool much_smaller = 4 * crater.diameter_m < cover.diameter_m;
+            const bool older = crater.age_myr > cover.age_myr + 1e-3;
+            const bool inside = glm::distance(crater.position, cover.position) < radius_m;
+            if (much_smaller && older && inside && !is_own(crater.id)) ++survivors;
         });
     }
     if (covers > 0)
@@ -92,13 +93,14 @@ Check check_ejecta(const Config& nominal, const Terrain& generator) {
     const RockConfig& law = nominal.rocks;
     constexpr double low_m = 0.25;
     if (law.ejecta_cover == 0 || law.min_diameter_m > low_m || law.max_diameter_m < 2 * low_m) return check;
+    constexpr double faint = 0.002;  // the blockiness of a neighbour that can be ignored
     const Ejecta ejecta(nominal, generator.craters());
     const auto is_alone = [&](const Crater& crater) {
         bool alone = true;
         generator.craters().for_each_near(
             Bounds::around(crater.position, crater.diameter_m), Ejecta::reach_radii, law.ejecta_from_m,
             [&](const Crater& other) {
-                alone = alone && (other.id == crater.id || ejecta.blockiness(other) < 0.002);
+                alone = alone && (other.id == crater.id || ejecta.blockiness(other) < faint);
             });
         return alone;
     };
@@ -114,23 +116,31 @@ Check check_ejecta(const Config& nominal, const Terrain& generator) {
     // N = K / D^2, times the integral of exp(-(x - 1) / 0.7) 2 pi x dx from 1 to 2 radii.
     const double per_m2 = law.ejecta_cover / (pi / 2 * std::numbers::ln2) * 0.75 / square(low_m);
     const double annulus = 2 * pi * 0.7 * (1.7 - 2.7 * std::exp(-1 / 0.7));
-    dvec2 young(0);  // found and expected
-    for (const Crater& crater : examples(generator.craters(), 3, [&](const Crater& c) {
-             return ejecta.blockiness(c) > 0.1 && is_alone(c);
-         }))
-        young += dvec2(blocks_round(crater),
-                       per_m2 * annulus * square(crater.radius_m()) * ejecta.blockiness(crater));
-    if (young.y == 0) return check;
-    const auto [low, high] = poisson_limits(young.y);
-    check.measurements.push_back(
-        {"blocks of 25 to 50 cm round young craters", "function", young.x, young.y, low, 1.02 * high});
-    dvec2 old(0);  // found, and the most that faint neighbours could leave
-    for (const Crater& crater :
-         examples(generator.craters(), 3, [&](const Crater& c) { return c.wear > 0.02 && is_alone(c); }))
-        old += dvec2(blocks_round(crater), per_m2 * 3 * pi * square(crater.radius_m()) * 0.002);
-    if (old.y > 0)
+
+    // Round young craters there are as many as the law gives.
+    const auto is_young = [&](const Crater& c) { return ejecta.blockiness(c) > 0.1 && is_alone(c); };
+    double found = 0;
+    double expected = 0;
+    for (const Crater& crater : examples(generator.craters(), 3, is_young)) {
+        found += blocks_round(crater);
+        expected += per_m2 * annulus * square(crater.radius_m()) * ejecta.blockiness(crater);
+    }
+    if (expected == 0) return check;
+    const Range limits = poisson_limits(expected);
+    check.measurements.push_back({"blocks of 25 to 50 cm round young craters", "function", found, expected,
+                                  limits.low, 1.02 * limits.high});
+
+    // Round old ones there are no more than faint neighbours could leave.
+    const auto is_old = [&](const Crater& c) { return c.wear > 0.02 && is_alone(c); };
+    double strays = 0;
+    double most_strays = 0;
+    for (const Crater& crater : examples(generator.craters(), 3, is_old)) {
+        strays += blocks_round(crater);
+        most_strays += per_m2 * 3 * pi * square(crater.radius_m()) * faint;
+    }
+    if (most_strays > 0)
         check.measurements.push_back(
-            {"and round old ones", "function", old.x, 0, 0, poisson_limits(old.y).second});
+            {"and round old ones", "function", strays, 0, 0, poisson_limits(most_strays).high});
     return check;
 }
 
@@ -148,14 +158,14 @@ Check check_albedo(const Config& nominal, const Terrain& generator) {
                 .sample(grid, grid.covering(Bounds::around(crater.position, 3 * crater.diameter_m)),
                         {.soil_albedo = true})
                 .soil_albedo;
-        dvec2 inside(0);
-        dvec2 outside(0);
+        Mean inside;
+        Mean outside;
         for_each_texel(albedo.window(), [&](int x, int y) {
             const double radii = glm::distance(grid.centre(x, y), crater.position) / crater.radius_m();
-            if (radii > 1.3 && radii < 2.3) inside += dvec2(albedo.at(x, y), 1);
-            if (radii > 5) outside += dvec2(albedo.at(x, y), 1);
+            if (radii > 1.3 && radii < 2.3) inside.add(albedo.at(x, y));
+            if (radii > 5) outside.add(albedo.at(x, y));
         });
-        ratios.push_back((inside.x / inside.y - outside.x / outside.y) / law.halo(crater));
+        ratios.push_back((inside.value() - outside.value()) / law.halo(crater));
     }
     // Half of the rim's brightening is left at 1.8 radii.
     if (ratios.size() >= 10) {

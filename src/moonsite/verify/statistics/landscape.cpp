@@ -7,27 +7,41 @@
 #include "moonsite/core/text.h"
 #include "moonsite/terrain/features/catalogue.h"
 #include "moonsite/terrain/survey.h"
+#include "moonsite/verify/statistics/median_slope.h"
 #include "moonsite/verify/statistics/statistics.h"
 #include "moonsite/verify/statistics/texture.h"
 
 namespace moonsite {
 namespace {
 
+struct SlopeTarget {
+    double baseline_m;
+    Range median_deg;
+};
+
+struct DifferenceTarget {
+    double distance_m;
+    double rms_m;
+};
+
 struct Targets {
     Range tail;
-    std::vector<std::pair<double, Range>> slopes_deg;      ///< By baseline.
-    std::vector<std::pair<double, double>> differences_m;  ///< RMS, by distance.
-    bool counted;
+    std::vector<SlopeTarget> slopes{};
+    std::vector<DifferenceTarget> differences{};
+    std::vector<double> counted_diameters_m{};
 };
 
 /// Tails are those of eight LROC photographs near Chang'E-4, and height differences are from LOLA's global
-/// grid. CT18.B1's recipe is known to lie between a Gaussian surface and the photographs.
+/// grid. The tail of ct18b1 is known to lie between a Gaussian surface's and the photographs'.
 Targets targets_of(const std::string& preset) {
     constexpr Range photographs{6.7, 10.7};
-    if (preset == "mare") return {photographs, {{1, {2.5, 4}}, {750, {0, 1}}}, {}, true};
-    if (preset == "highland") return {photographs, {}, {{7600, 621}, {30400, 1393}}, true};
-    if (preset == "south_pole") return {photographs, {}, {{7600, 740}, {30400, 1828}}, true};
-    return {{3.9, photographs.low}, {{1, {3.6, 4}}}, {}, false};
+    constexpr double gaussian_tail = 3.9;
+    if (preset == "ct18b1") return {.tail = {gaussian_tail, photographs.low}, .slopes = {{1, {3.6, 4}}}};
+    Targets targets{.tail = photographs, .counted_diameters_m = {5, 20, 100}};
+    if (preset == "mare") targets.slopes = {{1, {2.5, 4}}, {750, {0, 1}}};
+    if (preset == "highland") targets.differences = {{7600, 621}, {30400, 1393}};
+    if (preset == "south_pole") targets.differences = {{7600, 740}, {30400, 1828}};
+    return targets;
 }
 
 Measurement in_range(std::string what, double measured, Range range) {
@@ -55,7 +69,7 @@ void add_differences(Check& check, const Terrain& terrain, const Targets& target
     const Grid grid = Grid::of_octave(11);
     const Window window = grid.covering(Bounds::around({0, 0}, max_reach_m));
     const Raster<double> h = terrain.sample(grid, window, {.ground = true}).ground;
-    for (const auto& [distance_m, expected_m] : targets.differences_m) {
+    for (const auto& [distance_m, expected_m] : targets.differences) {
         const double lag = distance_m / grid.texel_m;
         const Window inner = window.grown(-ceil_int(lag / 2) - 1);
         double sum = 0;
@@ -92,13 +106,8 @@ std::vector<Check> check_landscape(const Config& nominal, const Terrain& generat
     Check slope{"L02", "Slope of relief and craters together", {}, because};
     Check differences{"L03", "Height differences over kilometres", {}, because};
     Check counts{"L04", "Craters as they would be counted", {}, because};
-    const auto add_slope = [&](double baseline_m, Range range, int windows) {
-        slope.measurements.push_back(
-            in_range("median degrees over " + format_length(baseline_m),
-                     SlopeSurvey(generator.config(), baseline_m, windows).median_deg(), range));
-    };
-    if (const double asked = nominal.slope.median_deg; asked > 0)
-        add_slope(nominal.slope.baseline_m, {0.99 * asked, 1.01 * asked}, SlopeSurvey::fitting_windows);
+    if (nominal.slope.median_deg > 0)
+        slope.measurements.push_back(measure_median_slope(nominal, generator.config()));
 
     const Config preset = load_config({.preset = nominal.preset});
     if (nominal.relief == preset.relief && nominal.craters == preset.craters && nominal.dems.empty() &&
@@ -107,12 +116,15 @@ std::vector<Check> check_landscape(const Config& nominal, const Terrain& generat
             expected_per_m2(preset, FeatureKind::rocks, 0.75)) {
         const Targets targets = targets_of(nominal.preset);
         add_texture(texture, generator, targets.tail);
-        for (const auto& [baseline_m, range] : targets.slopes_deg)
-            add_slope(baseline_m, range, baseline_m < 100 ? 48 : 8);
+        for (const auto& [baseline_m, range] : targets.slopes) {
+            const SlopeSurvey survey(generator.config(), baseline_m, baseline_m < 100 ? 48 : 8);
+            slope.measurements.push_back(
+                in_range("median degrees over " + format_length(baseline_m), survey.median_deg(), range));
+        }
         differences.skipped_because = counts.skipped_because = slope.skipped_because =
             "this preset has no such target";
-        if (!targets.differences_m.empty()) add_differences(differences, generator, targets);
-        for (const double d : targets.counted ? std::vector{5.0, 20.0, 100.0} : std::vector<double>()) {
+        if (!targets.differences.empty()) add_differences(differences, generator, targets);
+        for (const double d : targets.counted_diameters_m) {
             counts.measurements.push_back(in_range("N D^2 at " + format_length(d),
                                                    counted_density(generator.craters(), d), {0.03, 0.09}));
         }

@@ -1,13 +1,16 @@
 #include "moonsite/verify/statistics/statistics.h"
 
+#include <cassert>
+
 #include "moonsite/core/math.h"
 
 namespace moonsite {
 
-std::pair<double, double> poisson_limits(double mean) {
+Range poisson_limits(double mean) {
     const auto chance = [&](double count) {
         return std::exp(count * std::log(mean) - mean - std::lgamma(count + 1));
     };
+    // From far out in a tail, inward until the tail holds its half of the false alarms.
     const auto walk_in = [&](double count, double direction) {
         double tail = chance(count);
         while (tail <= false_alarm / 2) {
@@ -21,6 +24,7 @@ std::pair<double, double> poisson_limits(double mean) {
 }
 
 double median(std::vector<double> values) {
+    assert(!values.empty());
     const auto middle = values.begin() + std::ssize(values) / 2;
     std::ranges::nth_element(values, middle);
     return *middle;

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <utility>
 #include <vector>
+
+#include "moonsite/config/parameters.h"
 
 namespace moonsite {
 
@@ -12,8 +13,20 @@ inline constexpr double false_alarm = 1e-4;
 /// The same, in standard deviations of a normal variable.
 inline constexpr double alarm_sigmas = 3.9;
 
+/// Of values that come one by one.
+struct Mean {
+    double sum = 0;
+    double count = 0;
+
+    void add(double value) {
+        sum += value;
+        ++count;
+    }
+    double value() const { return sum / count; }
+};
+
 /// The least and most that a Poisson count of this mean may be.
-std::pair<double, double> poisson_limits(double mean);
+Range poisson_limits(double mean);
 
 /// There must be a value.
 double median(std::vector<double> values);
