@@ -71,7 +71,7 @@ void write_plain(const Site& site, const fs::path& folder, const fs::path& sourc
 }
 
 /// The least of three, after one that loads and compiles.
-double frame_seconds(Renderer& renderer, const SceneState& scene, const fs::path& picture) {
+double frame_seconds(Renderer& renderer, const EngineState& scene, const fs::path& picture) {
     write_file(picture, Png(renderer.draw(scene).displayed()).pieces());
     std::chrono::duration<double> least(1e9);
     for (int run = 0; run < 3; ++run) {
@@ -102,13 +102,14 @@ int main(int argc, char** argv) {
         fmt::print("{:<12} {:>8} {:>9} {:>7} {:>15} {:>13}\n", "frame", "plain s", "ct18b1 s", "mare s",
                    "ct18b1 / plain", "mare / plain");
         for (const std::string view : {"T01", "T02", "low_sun"}) {
-            std::array<SceneState, 2> scenes;
+            std::array<EngineState, 2> scenes;
             for (const std::size_t i : {0, 1}) {
-                scenes.at(i) = viewers.at(i).scene(view == "low_sun" ? "T01" : view);
-                ModelState& model = scenes.at(i).models[0];
-                if (view == "low_sun") model.lights[0].direction = model.to_view() * bearing(112, 1.5);
+                const EngineState installed = viewers.at(i).state(view == "low_sun" ? "T01" : view);
+                Scene scene = decode(installed);
+                if (view == "low_sun") scene.sun.direction = bearing(112, 1.5);
+                scenes.at(i) = encode(scene, installed);
             }
-            SceneState plain = scenes[0];
+            EngineState plain = scenes[0];
             plain.models[0].geometry = assets / "plain.glb";
             plain.models[0].fragment_shader = assets / "plain_fs.glsl";
             const double yardstick = frame_seconds(renderer, plain, out / (view + "_plain.png"));

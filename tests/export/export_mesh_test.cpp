@@ -219,11 +219,7 @@ TEST_CASE("Rendered depth is that of the exported mesh at 10 m, 1 km and 5 km") 
         while (!unblended(target)(*finest())) target *= 1.05;
         const double texel_m = finest()->texel_m;
         const dvec3 eye = stage.frame.cartesian(target, *stage.atlas.height_m(target)) - body[1] * range_m;
-        const dmat3 to_view = glm::transpose(dmat3(body[0], body[2], -body[1]));
-        SceneState scene = stage.viewer.scene("T01");
-        scene.models.resize(1);
-        scene.models[0].axes = {to_view[0], to_view[1], to_view[2]};
-        scene.models[0].origin = to_view * -eye;
+        const Scene scene = seen_from(stage.viewer.scene("T01"), eye, camera_axes(body));
         const DrawnFrame shot =
             stage.shoot(scene, {side, side}, Lens::with_field({side, side}, degrees(8 * texel_m / range_m)));
 

@@ -48,11 +48,11 @@ TEST_CASE_METHOD(Installed, "The show profile clears the screen and lights the s
     CHECK(property("Scene.Sun.Renderable.Enabled") == true);
     CHECK(property("Scene.Earth.Renderable.PerformShading") == true);
     openspace.trigger("moonsite.demo.night");
-    CHECK(openspace.scene().models.at(0).diffuse == 1);
+    CHECK(decode(openspace.state()).lamps.size() == 1);
     openspace.trigger("moonsite.demo.lamp");
     openspace.trigger("moonsite.demo.brighter");
-    CHECK(openspace.scene().models.at(0).diffuse == 0);
-    CHECK(std::pow(10, 6 * openspace.scene().models.at(0).ambient) == Approx(2000));
+    CHECK(decode(openspace.state()).lamps.empty());
+    CHECK(decode(openspace.state()).gain == Approx(2000));
     openspace.unload_assets();
     CHECK(property("Dashboard.IsEnabled") == true);
     CHECK(property("Scene.Sun.Renderable.Enabled") == false);
@@ -78,7 +78,7 @@ TEST_CASE_METHOD(Installed, "Only our own stale models leave OpenSpace's cache, 
 
 TEST_CASE_METHOD(Installed, "A user folder still works after it is moved") {
     fs::rename(user, scratch / "elsewhere");
-    CHECK(mentions(StandIn(scratch / "elsewhere", "demo").scene().models.at(0).geometry, "elsewhere"));
+    CHECK(mentions(StandIn(scratch / "elsewhere", "demo").state().models.at(0).geometry, "elsewhere"));
 }
 
 TEST_CASE_METHOD(Installed, "The stand-in refuses what OpenSpace would get wrong") {
@@ -98,16 +98,16 @@ TEST_CASE_METHOD(Installed, "The stand-in refuses what OpenSpace would get wrong
     CHECK(mentions(refusal([&] {
                        StandIn openspace(user, "demo");
                        openspace.press("2");
-                       openspace.scene();
+                       openspace.state();
                    }),
                    cause));
 }
 
 TEST_CASE_METHOD(Installed, "As in OpenSpace, pausing cancels a time that was set in the same frame") {
     StandIn openspace(user, "demo");
-    const Instant before = openspace.scene().time;
+    const Instant before = openspace.state().time;
     openspace.run("openspace.time.setTime(0) openspace.time.setPause(true)");
-    CHECK(openspace.scene().time == before);
+    CHECK(openspace.state().time == before);
 }
 
 TEST_CASE_METHOD(Installed, "Reinstalling and removing touch only our unchanged files") {
@@ -120,7 +120,7 @@ TEST_CASE_METHOD(Installed, "Reinstalling and removing touch only our unchanged 
     CHECK(mentions(install(make_bundle(second, names, false), user), "You had edited lighting.glsl"));
     const auto is_model = [](const auto& entry) { return entry.first.ends_with(".glb"); };
     CHECK(std::ranges::count_if(contents_of(user / names.asset_folder()), is_model) == 2);
-    CHECK(mentions(StandIn(user, "demo").scene().models.at(0).geometry,
+    CHECK(mentions(StandIn(user, "demo").state().models.at(0).geometry,
                    second.manifest().files.at("site.glb")));
     CHECK(!fs::exists(user / "data/profiles/demo_self_test.profile"));
 

@@ -1,5 +1,4 @@
 // The site's shader against the CPU.
-#include "moonsite/openspace/standin/sequence.h"
 #include "moonsite/verify/audit/shaders.h"
 #include "moonsite/verify/pictures/brightness.h"
 #include "moonsite/verify/pictures/geometry.h"
@@ -76,7 +75,7 @@ TEST_CASE("The same ground keeps its brightness from one level to the next") {
     const std::string kind = GENERATE("mare", "nac");
     if (kind == "nac" && std::getenv("MOONSITE_TEST_DATA") == nullptr) return;
     FreshStage stage(kind);
-    const SceneState morning = stage.viewer.scene("T01");
+    const Scene morning = stage.viewer.scene("T01");
     for (std::size_t index = 0; index + 1 < stage.atlas.levels.size(); ++index) {
         // As the rover sees a boundary: at a grazing angle. The size of a pixel chooses the level.
         const double texel_m = stage.atlas.levels[index].texel_m;

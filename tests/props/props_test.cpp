@@ -3,7 +3,6 @@
 
 #include "moonsite/geo/sky.h"
 #include "moonsite/io/png.h"
-#include "moonsite/openspace/standin/sequence.h"
 #include "moonsite/photometry/lights.h"
 #include "moonsite/props/built_in.h"
 #include "moonsite/props/import.h"
@@ -73,8 +72,8 @@ TEST_CASE("Props have their computed radiance and colours, and cast the CPU's sh
     const dmat3 body = attitude(0, -60, 0);
     const DrawnFrame lit = stage.shoot(seen_from(
         stage.viewer.scene("T20"), props[0].stance.origin + dvec3(-9, -9, 18), {body[0], -body[2], body[1]}));
-    SceneState scene = lit.scene;
-    scene.models[0].specular = 0.6;
+    Scene scene = lit.scene;
+    scene.mode = Mode::sun_visibility;
     const DrawnFrame visible = stage.shoot(scene);
     const dvec3 sun = glm::normalize(lit.sun);
     const auto shadow_overlap = [&](bool on_prop, const dvec3& light) {

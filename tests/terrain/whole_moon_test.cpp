@@ -1,5 +1,4 @@
 // The soil's photometry as a telescope sees it, and a spacecraft.
-#include "moonsite/openspace/standin/sequence.h"
 #include "moonsite/photometry/lights.h"
 #include "moonsite/verify/audit/anchors.h"
 #include "moonsite/verify/audit/soil.h"
@@ -71,8 +70,8 @@ TEST_CASE("Seen from above, the NAC DEM looks like its photograph") {
                               "relief.rms_at_1m_m=0", "craters.equilibrium=0", "rocks.cover=0"});
     constexpr double height_m = 5000;
     const ivec2 size(540, 500);
-    SceneState scene = seen_from(stage.viewer.scene("T01", parse_utc("2010-09-24T03:58:30")),
-                                 {0, 0, height_m}, {1, 0, 0, 0, -1, 0, 0, 0, -1});
+    Scene scene = seen_from(stage.viewer.scene("T01", parse_utc("2010-09-24T03:58:30")), {0, 0, height_m},
+                            {1, 0, 0, 0, -1, 0, 0, 0, -1});
     const auto photograph = open_raster(data / "photometry/nac_image_M139939938LE.tif");
 
     const auto smoothed = [](const Raster<double>& image) {
@@ -107,7 +106,7 @@ TEST_CASE("Seen from above, the NAC DEM looks like its photograph") {
         return covariance(0, 1) / std::sqrt(covariance(0, 0) * covariance(1, 1));
     };
     const double forward = correlation();
-    scene.models[0].lights[0].direction *= dvec3(-1, -1, 1);
+    scene.sun.direction *= dvec3(-1, -1, 1);
     const double reversed = correlation();
     fmt::print("NAC photograph: correlation {:.3f}, and {:.3f} with the Sun reversed\n", forward, reversed);
     CHECK(forward >= 0.90);

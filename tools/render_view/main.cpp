@@ -59,7 +59,7 @@ int render(const Request& request, InstalledViews& views) {
     ContactSheet sheet(size.x, size.y, static_cast<int>(views.ids().size()));
     for (const std::string& id : all ? views.ids() : std::vector{views.id_named(request.view)}) {
         const fs::path file = output_file(request.out, id + ".png");
-        const SceneState scene = views.scene(id, request.instant());
+        const EngineState scene = views.state(id, request.instant());
         const Image picture = renderer.draw(scene).displayed();
         replace_file(file, Png(picture).pieces());
         sheet.add(picture);

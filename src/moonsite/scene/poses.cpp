@@ -5,15 +5,6 @@
 #include "moonsite/site/rover.h"
 
 namespace moonsite {
-namespace {
-
-/// From right, forward and up.
-dmat3 camera_axes(const dmat3& body) {
-    return {body[0], -body[2], body[1]};
-}
-
-}  // namespace
-
 std::vector<RigPose> read_poses(const fs::path& file, const Site& site, const Atlas& atlas) {
     std::vector<RigPose> poses;
     for (const TableRow& row :

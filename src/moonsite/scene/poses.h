@@ -3,6 +3,7 @@
 
 #include "moonsite/config/rig.h"
 #include "moonsite/geo/time.h"
+#include "moonsite/scene/camera.h"
 #include "moonsite/site/site.h"
 
 namespace moonsite {

@@ -121,7 +121,7 @@ Tour plan_tour(const Site& site, const RoverPath& path) {
     // Those exposures suit a mare, and would burn out brighter soil.
     const double brighter =
         normal_albedo(hapke_set(config.light.hapke_set)) / normal_albedo(hapke_set("lroc_mare"));
-    for (View& view : tour.views) view.lighting.exposure -= std::log10(std::max(brighter, 1.0)) / 6;
+    for (View& view : tour.views) view.lighting.exposure -= exposure_of(std::max(brighter, 1.0));
     for (const ViewConfig& view : config.views) {
         add(view.title, times.named(view.time), facing(view.azimuth_deg, view.elevation_deg),
             {view.exposure, 1, 1, view.lamp ? 1.0 : 0.0}, static_cast<Mode>(round_int(view.mode)));

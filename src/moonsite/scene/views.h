@@ -1,32 +1,29 @@
-// The nineteen views of CT18.B1, aimed to suit any site.
+// The reference scene's nineteen views, aimed to suit any site.
 #pragma once
 
 #include "moonsite/geo/times_of_day.h"
+#include "moonsite/scene/scene.h"
 #include "moonsite/site/rover.h"
 #include "moonsite/site/site.h"
 
 namespace moonsite {
 
-/// What the shaders show. The numbers are those of shaders/lighting.glsl.
-enum class Mode : std::uint8_t {
-    no_opposition,
-    shadow_hiding_only,
-    backscatter_only,
-    lambert,
-    lamp_phase,
-    sun_phase,
-    sun_visibility,
-    levels,
-    rocks,
-    no_roughness,
-    full,
-};
+/// OpenSpace's sliders run from 0 to 1, so a view's exposure counts millionfolds of gain.
+inline double gain_of(double exposure) {
+    return std::pow(10, 6 * exposure);
+}
+
+inline double exposure_of(double gain) {
+    return std::log10(gain) / 6;
+}
 
 struct Lighting {
-    double exposure;  ///< The gain is 10^(6 exposure).
+    double exposure;
     double sun;
     double earth;
     double lamp;
+
+    double gain() const { return gain_of(exposure); }
 };
 
 /// The camera looks from `focus + offset` at `focus`, which is its anchor in OpenSpace.

@@ -21,10 +21,10 @@ const std::string& InstalledViews::id_named(const std::string& name) const {
     return *known;
 }
 
-SceneState InstalledViews::scene(const std::string& id, std::optional<Instant> time) {
+EngineState InstalledViews::state(const std::string& id, std::optional<Instant> time) {
     openspace_.trigger(prefix_ + id);
     if (time) openspace_.run(fmt::format("openspace.time.setTime({})", *time));
-    return openspace_.scene();
+    return openspace_.state();
 }
 
 }  // namespace moonsite

@@ -17,7 +17,8 @@ public:
     const std::string& id_named(const std::string& name) const;
 
     /// Triggers the view's action, then sets the time if one is given.
-    SceneState scene(const std::string& id, std::optional<Instant> time = {});
+    EngineState state(const std::string& id, std::optional<Instant> time = {});
+    Scene scene(const std::string& id, std::optional<Instant> time = {}) { return decode(state(id, time)); }
 
 private:
     StandIn openspace_;

@@ -2,11 +2,18 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
+#include <utility>
 
 #include "moonsite/core/error.h"
 #include "moonsite/core/parallel.h"
 
 namespace moonsite {
+
+namespace {
+
+constexpr int colour_targets = 3;  // radiance, position and normal
+
+}  // namespace
 
 Image Picture::displayed() const {
     constexpr float exposure = 3.7F;
@@ -29,26 +36,42 @@ Image Picture::displayed() const {
 }
 
 Renderer::Renderer(const RenderSettings& settings) : settings_(settings) {
-    change_view(settings.size, settings.lens.value_or(Lens::with_field(settings.size, 80)));
+    settings_.lens = settings.lens.value_or(Lens::with_field(settings.size, 80));
+    bind_new_framebuffer(settings.size, colour_targets);
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);
     glClearColor(0, 0, 0, 0);
 }
 
 void Renderer::change_view(ivec2 size, const Lens& lens) {
-    settings_.size = size;
     settings_.lens = lens;
-    bind_new_framebuffer(size, 3);
+    if (std::exchange(settings_.size, size) != size) bind_new_framebuffer(size, colour_targets);
 }
 
-Picture Renderer::draw(const SceneState& scene) {
+Picture Renderer::draw(const EngineState& state) {
     const double focus_depth = settings_.release == Release::v0_21_4 ? 21500 : 40;
-    const double view_scale = settings_.view_scale.value_or(focus_depth / scene.altitude_m);
+    const double view_scale = settings_.view_scale.value_or(focus_depth / state.altitude_m);
     const ivec2 size = settings_.size;
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    for (const ModelState& model : scene.models) draw_model(model, view_scale);
+    for (const ModelState& model : state.models) draw_model(model, view_scale);
     return {
         size, *settings_.lens, view_scale, read_target(size, 0), read_target(size, 1), read_target(size, 2)};
+}
+
+Picture Renderer::draw(const Scene& scene, const EngineState& installed) {
+    change_view(scene.camera.size, scene.camera.lens);
+    // The shaders take one lamp. Light adds, so each further one is a pass of its own.
+    Scene pass = scene;
+    pass.lamps.resize(std::min<std::size_t>(scene.lamps.size(), 1));
+    Picture picture = draw(encode(pass, installed));
+    pass.sun.brightness = pass.earth.brightness = 0;
+    for (std::size_t i = 1; i < scene.lamps.size(); ++i) {
+        pass.lamps = {scene.lamps[i]};
+        const Picture more = draw(encode(pass, installed));
+        std::ranges::transform(picture.radiances.span(), more.radiances.span(), picture.radiances.data(),
+                               std::plus());
+    }
+    return picture;
 }
 
 void Renderer::draw_model(const ModelState& state, double view_scale) {

@@ -11,16 +11,6 @@
 
 namespace moonsite {
 
-/// A pinhole. The centre of the top left pixel is at (0, 0).
-struct Lens {
-    dvec2 focal_px;
-    dvec2 centre_px;
-
-    static Lens with_field(ivec2 size, double horizontal_deg) {
-        return {dvec2(size.x / 2.0 / std::tan(radians(horizontal_deg) / 2)), dvec2(size - 1) / 2.0};
-    }
-};
-
 struct RenderSettings {
     ivec2 size{1280, 720};
     std::optional<Lens> lens{};  ///< In place of OpenSpace's 80 degrees.
@@ -69,7 +59,10 @@ public:
     void change_view(ivec2 size, const Lens& lens);
     void change_scale(double view_scale) { settings_.view_scale = view_scale; }
 
-    Picture draw(const SceneState& scene);
+    Picture draw(const EngineState& state);
+
+    /// Any scene, through its own lens, with the models and shaders of `installed`.
+    Picture draw(const Scene& scene, const EngineState& installed);
 
 private:
     void draw_model(const ModelState& state, double view_scale);

@@ -6,6 +6,7 @@
 
 #include "moonsite/core/progress.h"
 #include "moonsite/io/atomic_output.h"
+#include "moonsite/io/npy.h"
 #include "moonsite/io/png.h"
 #include "moonsite/photometry/lights.h"
 #include "moonsite/tracer/rock_ids.h"
@@ -16,33 +17,6 @@ namespace {
 /// Between OpenGL's camera axes and right, down, forward.
 constexpr dvec3 flip(1, -1, -1);
 
-/// The lamp alone, as one camera of the rig sees it. The slots are those of shaders/host.glsl.
-SceneState lit_by(SceneState scene, const LampConfig& lamp, double camera_x_m) {
-    const dvec3 offset = dvec3(lamp.x_m - camera_x_m, lamp.y_m, lamp.z_m) * flip + dvec3(0, 1e-9, 0);
-    const dvec3 aim = bearing(lamp.pan_deg, lamp.tilt_deg);
-    for (ModelState& model : scene.models) {
-        model.diffuse = 1;
-        model.lights.at(0).intensity = model.lights.at(1).intensity = 0;
-        model.lights.at(2) = {{aim.x, aim.z, -aim.y}, radians(lamp.beam_deg)};
-        model.lights.at(3) = {glm::normalize(offset), glm::length(offset)};
-        model.lights.at(6).intensity = lamp.intensity_cd / sunlight_lx;
-    }
-    return scene;
-}
-
-/// Light adds, so each lamp is a pass of its own.
-Picture draw_with_lamps(Renderer& renderer, SceneState scene, const Rig& rig, double camera_x_m) {
-    if (rig.lamps.empty()) return renderer.draw(scene);
-    for (ModelState& model : scene.models) model.diffuse = 0;
-    Picture picture = renderer.draw(scene);
-    for (const LampConfig& lamp : rig.lamps) {
-        const Picture pass = renderer.draw(lit_by(scene, lamp, camera_x_m));
-        std::ranges::transform(picture.radiances.span(), pass.radiances.span(), picture.radiances.data(),
-                               std::plus());
-    }
-    return picture;
-}
-
 template <class Value>
 void write_npy(const fs::path& path, ivec2 size, int channels, Value value) {
     std::vector<float> values;
@@ -51,15 +25,15 @@ void write_npy(const fs::path& path, ivec2 size, int channels, Value value) {
         const glm::vec3 pixel(value(x, y));
         for (int c = 0; c < channels; ++c) values.push_back(pixel[c]);
     });
-    const std::string shape = fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}{}), }}",
-                                          size.y, size.x, channels > 1 ? ", 3" : "");
-    write_file(path, {bytes_of(std::string_view("\x93NUMPY\x01\x00v\x00", 10)),
-                      bytes_of(fmt::format("{:<117}\n", shape)), bytes_of(values)});
+    write_file(path,
+               {bytes_of(npy_header(
+                    'f', 4, channels > 1 ? std::vector{size.y, size.x, 3} : std::vector{size.y, size.x})),
+                bytes_of(values)});
 }
 
-void write_frame(const std::string& stem, const Picture& picture, const SceneState& scene,
-                 const RigPose& pose, const SiteFrame& frame, RockRows& rocks) {
-    const double gain = std::pow(10, 6 * scene.models.at(0).ambient);
+void write_frame(const std::string& stem, const Picture& picture, const Scene& scene, const RigPose& pose,
+                 const SiteFrame& frame, RockRows& rocks) {
+    const double gain = scene.gain;
     const auto point = [&](int x, int y) { return picture.position(x, y) * flip; };
     const auto on_ground = [&](auto value) {
         return [&picture, value](int x, int y) {
@@ -104,21 +78,6 @@ std::set<std::string> earlier_frames(const fs::path& folder) {
 
 }  // namespace
 
-SceneState seen_from(SceneState scene, const dvec3& eye, const dmat3& axes) {
-    const ModelState site = scene.models.at(0);
-    const dmat3 site_to_view = glm::transpose(dmat3(axes[0], -axes[1], -axes[2]));
-    const dmat3 turn = site_to_view * glm::transpose(site.to_view());
-    for (ModelState& model : scene.models) {
-        model.origin = turn * (model.origin - site.origin) - site_to_view * eye;
-        for (dvec3& axis : model.axes) axis = turn * axis;
-        for (const std::size_t slot : {0, 1})
-            model.lights.at(slot).direction = turn * model.lights.at(slot).direction;
-        model.lights.at(2).direction = {0, 0, -1};
-        model.lights.at(3).direction = {0, 1, 0};
-    }
-    return scene;
-}
-
 std::size_t render_sequence(const Site& site, const Atlas& atlas, InstalledViews& views,
                             const Sequence& sequence, const fs::path& folder) {
     const Rig& rig = sequence.rig;
@@ -136,17 +95,23 @@ std::size_t render_sequence(const Site& site, const Atlas& atlas, InstalledViews
         RigPose pose = sequence.poses[i / cameras];
         const double camera_x_m = i % cameras == 0 ? 0 : rig.baseline_m;
         pose.eye += pose.axes[0] * camera_x_m;
-        SceneState scene =
-            seen_from(views.scene(sequence.view, pose.time ? pose.time : sequence.time), pose.eye, pose.axes);
-        // The view's own lamp stays above the left camera.
-        for (ModelState& model : scene.models) {
-            const dvec3 offset(-camera_x_m, model.lights.at(3).intensity + 1e-9, 0);
-            model.lights.at(3) = {glm::normalize(offset), glm::length(offset)};
+        const EngineState installed = views.state(sequence.view, pose.time ? pose.time : sequence.time);
+        const dvec3 left = sequence.poses[i / cameras].eye;
+        Scene scene = seen_from(decode(installed), left, pose.axes);
+        if (!rig.lamps.empty()) scene.lamps.clear();
+        for (const LampConfig& lamp : rig.lamps) {
+            const dvec3 aim = bearing(lamp.pan_deg, lamp.tilt_deg);
+            scene.lamps.push_back({left + pose.axes * dvec3(lamp.x_m, lamp.y_m, lamp.z_m),
+                                   pose.axes * dvec3(aim.x, -aim.z, aim.y), lamp.intensity_cd,
+                                   lamp.beam_deg});
         }
+        scene.camera = {pose.eye,
+                        pose.axes,
+                        {rig.width_px, rig.height_px},
+                        {{rig.fx_px, rig.fy_px}, {rig.cx_px, rig.cy_px}}};
         const std::string stem =
             staging.path() / fmt::format("frame_{:05}_{}", i / cameras, i % cameras == 0 ? "left" : "right");
-        write_frame(stem, draw_with_lamps(renderer, scene, rig, camera_x_m), scene, pose, site.frame(),
-                    rocks);
+        write_frame(stem, renderer.draw(scene, installed), scene, pose, site.frame(), rocks);
         progress.advance();
     }
     staging.commit_folder(earlier_frames);

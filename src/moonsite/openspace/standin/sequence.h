@@ -6,9 +6,6 @@
 
 namespace moonsite {
 
-/// The same scene from another camera: its position and its right, down and forward axes, in site axes.
-SceneState seen_from(SceneState scene, const dvec3& eye, const dmat3& axes);
-
 struct Sequence {
     Rig rig;
     std::vector<RigPose> poses;

@@ -9,7 +9,7 @@ namespace moonsite {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LightState, direction, intensity)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelState, geometry, vertex_shader, fragment_shader, axes, origin,
                                    ambient, diffuse, specular, lights)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SceneState, time, altitude_m, models)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EngineState, time, altitude_m, models)
 
 namespace {
 
@@ -73,8 +73,8 @@ void StandIn::reload_assets() {
     lua_.call("engine", "initialize");
 }
 
-SceneState StandIn::scene() {
-    return lua_.call("engine", "snapshot").get<SceneState>();
+EngineState StandIn::state() {
+    return lua_.call("engine", "snapshot").get<EngineState>();
 }
 
 Json StandIn::inventory() {

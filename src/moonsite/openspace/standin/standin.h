@@ -4,35 +4,10 @@
 
 #include "moonsite/geo/time.h"
 #include "moonsite/io/files.h"
+#include "moonsite/openspace/encoding.h"
 #include "moonsite/openspace/standin/lua_state.h"
 
 namespace moonsite {
-
-/// Directions and axes are the camera's: x right, y up, looking along -z.
-struct LightState {
-    dvec3 direction;
-    double intensity;
-};
-
-struct ModelState {
-    std::string geometry;
-    std::string vertex_shader;
-    std::string fragment_shader;
-    std::array<dvec3, 3> axes;
-    dvec3 origin;
-    double ambient;
-    double diffuse;
-    double specular;
-    std::vector<LightState> lights;
-
-    dmat3 to_view() const { return {axes[0], axes[1], axes[2]}; }
-};
-
-struct SceneState {
-    Instant time;
-    double altitude_m;  ///< Of the camera above its anchor's surface, which sets OpenSpace's view scale.
-    std::vector<ModelState> models;
-};
 
 /// Each member throws InputError for anything that OpenSpace would refuse, log or silently ignore.
 class StandIn {
@@ -51,7 +26,7 @@ public:
     void unload_assets();
     void reload_assets();
 
-    SceneState scene();
+    EngineState state();
 
     /// The names of all nodes, actions and repeated scripts, the properties, and the count of screenshots.
     Json inventory();

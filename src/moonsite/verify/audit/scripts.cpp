@@ -22,17 +22,16 @@ Measurements lights_in_each_view(const Site& site, const Tour& tour, StandIn ope
     WorstError distance;
     WorstError lamp;
     const auto measure_lights = [&] {
-        const SceneState scene = openspace.scene();
-        const ModelState& model = scene.models.at(0);
-        const Sky sky = sky_from_site(site.frame(), scene.time);
-        bodies.add(degrees(angle_between(model.lights.at(0).direction, model.to_view() * sky.sun)));
-        bodies.add(degrees(angle_between(model.lights.at(1).direction, model.to_view() * sky.earth)));
-        const double sun_au =
-            site.config().light.true_distances ? glm::length(sky.sun) / astronomical_unit_m : 1;
-        distance.add(model.lights.at(4).intensity / sun_au - 1);
-        if (model.diffuse == 0) return;
-        lamp.add(angle_between(model.lights.at(2).direction, {0, 0, -1}));
-        lamp.add(angle_between(model.lights.at(3).direction, {0, 1, 0}));
+        const Scene scene = decode(openspace.state());
+        const Scene wanted = scene_at(site.frame(), site.config().light, scene.time, scene.camera);
+        bodies.add(degrees(angle_between(scene.sun.direction, wanted.sun.direction)));
+        bodies.add(degrees(angle_between(scene.earth.direction, wanted.earth.direction)));
+        distance.add(scene.sun.distance_m / wanted.sun.distance_m - 1);
+        for (const Lamp& lit : scene.lamps) {
+            lamp.add(angle_between(lit.axis, scene.camera.axes[2]));
+            const dvec3 offset = lit.position - scene.camera.eye;
+            if (site.config().light.lamp_offset_m > 0) lamp.add(angle_between(offset, -scene.camera.axes[1]));
+        }
     };
     const std::string dashboard = "Dashboard.Moonsite_" + names.name + "_Site_Text.Text";
     int wrong_views = 0;
@@ -40,7 +39,7 @@ Measurements lights_in_each_view(const Site& site, const Tour& tour, StandIn ope
         view.key.empty() ? openspace.trigger(names.action_prefix() + view.id) : openspace.press(view.key);
         measure_lights();
         const bool named = openspace.inventory()["properties"].value(dashboard, "").starts_with(view.id);
-        wrong_views += named && openspace.scene().time == view.moment.time ? 0 : 1;
+        wrong_views += named && openspace.state().time == view.moment.time ? 0 : 1;
     }
     openspace.trigger(names.action_prefix() + "T01");
     openspace.run("openspace.time.setDeltaTime(3600)");
@@ -62,7 +61,7 @@ Measurement self_test(const Tour& tour, StandIn openspace) {
         const Json state = openspace.inventory();
         quit = state.at("shut_down");
         if (state.at("screenshots") > taken && taken < tour.views.size())
-            timely += openspace.scene().time == tour.views[taken].moment.time ? 1 : 0;
+            timely += openspace.state().time == tour.views[taken].moment.time ? 1 : 0;
         taken = state.at("screenshots");
     }
     const auto wrong = static_cast<int>(std::max(taken, tour.views.size()) - timely);
@@ -118,10 +117,10 @@ Measurements driving(const Site& site, const RoverPath& path, StandIn openspace)
     for (const double seconds : {0, 30}) {
         openspace.frame(seconds);
         elapsed_s += seconds;
-        const ModelState model = openspace.scene().models.at(0);
+        const dvec3 eye = decode(openspace.state()).camera.eye;
         const RoverStop stop = rover_at(path, elapsed_s);
         const dvec3 mast = rover.eye_height_m * attitude(stop.heading_deg, stop.pitch_deg, stop.roll_deg)[2];
-        const dvec3 foot = site.frame().map_and_height(-model.origin * model.to_view() - mast);
+        const dvec3 foot = site.frame().map_and_height(eye - mast);
         place.add(
             glm::distance(dvec2(foot), along_waypoints(rover.waypoints_m, rover.speed_m_per_s * elapsed_s)));
 

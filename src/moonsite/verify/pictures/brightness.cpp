@@ -1,7 +1,6 @@
 #include "moonsite/verify/pictures/brightness.h"
 
 #include "moonsite/core/raster.h"
-#include "moonsite/openspace/standin/sequence.h"
 
 namespace moonsite {
 namespace {
@@ -119,16 +118,16 @@ Check check_glow(Stage& stage) {
         Measurement::within("% fall from 0-0.5° to 4-6°, by the oracle", "picture", fall.x, fall.y, 10));
     if (stage.site.config().light.hapke_set == "ct18b1")
         check.measurements.push_back(
-            {"% fall from 0-0.5° to 4-6°, by CT18.B1", "picture", fall.x, 32.5, 20, 45});
+            {"% fall from 0-0.5° to 4-6°, by design", "picture", fall.x, 32.5, 20, 45});
     return check;
 }
 
 Check check_earthshine(Stage& stage) {
     Check check{"C08", "Earthlit ground", {}, "too little ground is in earthshine at night"};
     // From above the path, since a low Earth may leave the rover's own view in shadow.
-    SceneState scene = stage.viewer.scene("T17");
+    Scene scene = stage.viewer.scene("T17");
     const dmat3 body = attitude(azimuth_deg(sky_from_site(stage.frame, scene.time).earth) + 180, -30, 0);
-    const dvec3 eye = -scene.models.at(0).origin * scene.models.at(0).to_view() + dvec3(0, 0, 4.5);
+    const dvec3 eye = scene.camera.eye + dvec3(0, 0, 4.5);
     const DrawnFrame shot = stage.shoot(seen_from(scene, eye, {body[0], -body[2], body[1]}));
     const double irradiance = stage.gain("T17") * stage.oracle.earthlight(shot);
     if (irradiance <= 1e-3) return check;  // which the shader does not draw
@@ -136,11 +135,8 @@ Check check_earthshine(Stage& stage) {
     // Only the Sun's visibility can be shown, so it stands in: at a quarter of its distance, as wide as the
     // Earth.
     scene = in_mode(shot.scene, Mode::sun_visibility);
-    for (ModelState& model : scene.models) {
-        model.lights[0] = {model.lights[1].direction, 1};
-        model.lights[1] = {-model.lights[0].direction, 0};
-        model.lights[4].intensity = 0.25;
-    }
+    scene.sun = {scene.earth.direction, astronomical_unit_m / 4};
+    scene.earth = {-scene.sun.direction, earth_mean_distance_m, 0};
     add_share(check, "of pixels within 3 %", lit_by(stage, shot, stage.shoot(scene), shot.earth, irradiance),
               99.8);
     return check;

@@ -118,11 +118,11 @@ Comparison compare_screenshots(InstalledViews& viewer, const fs::path& screensho
         const Image theirs = load(i);
         if (theirs.width != first.width || theirs.height != first.height)
             throw InputError("the screenshots in {} are not all of one size", screenshots.string());
-        const SceneState scene = viewer.scene(ids[i]);
-        const Picture picture = renderer.draw(scene);
+        const EngineState state = viewer.state(ids[i]);
+        const Picture picture = renderer.draw(state);
         const Image ours = picture.displayed();
         evidence.push_back(examine(picture, ours, theirs));
-        evidence.back().mode = static_cast<Mode>(round_int(10 * scene.models.at(0).specular));
+        evidence.back().mode = decode(state).mode;
         strips.push_back(side_by_side(theirs, ours));
     }
 

@@ -9,7 +9,7 @@ namespace moonsite {
 
 /// A picture and where it was taken from. Vectors are in site axes.
 struct DrawnFrame {
-    SceneState scene;
+    Scene scene;
     Picture picture;
     dmat3 to_site;
     dvec3 eye;

@@ -4,7 +4,6 @@
 
 #include "moonsite/core/parallel.h"
 #include "moonsite/core/raster.h"
-#include "moonsite/openspace/standin/sequence.h"
 
 namespace moonsite {
 namespace {
@@ -51,8 +50,8 @@ bool on_shadow_edge(const DrawnFrame& shot, int x, int y) {
 Check check_heights(Stage& stage) {
     Check check{"A16", "Heights decoded by the shader", {}, "hardware hides the ground"};
     // Straight down from 2 m, beside the rover.
-    const SceneState noon = stage.viewer.scene("T10");
-    const dvec2 spot = dvec2(-noon.models.at(0).origin * noon.models.at(0).to_view()) + dvec2(-1, 1);
+    const Scene noon = stage.viewer.scene("T10");
+    const dvec2 spot = dvec2(noon.camera.eye) + dvec2(-1, 1);
     const dvec3 above = stage.frame.cartesian(spot, stage.atlas.height_m(spot).value_or(0) + 2);
     const DrawnFrame down = stage.shoot(seen_from(noon, above, {1, 0, 0, 0, -1, 0, 0, 0, -1}));
     const Tally tally = tally_pixels(down.picture, 8, [&](int x, int y) -> Verdict {
@@ -108,9 +107,9 @@ Check check_skyline(Stage& stage) {
 Check check_shadows(Stage& stage) {
     Check check{"C12", "Lit or shadowed", {}, "too little ground is in view in T09"};
     for (const auto& [elevation, least_percent] : {std::pair{12.0, 99.5}, std::pair{1.5, 99.0}}) {
-        SceneState scene = stage.viewer.scene("T09");
+        Scene scene = stage.viewer.scene("T09");
         const dvec3 sun = bearing(azimuth_deg(sky_from_site(stage.frame, scene.time).sun), elevation);
-        scene.models[0].lights[0].direction = scene.models[0].to_view() * sun;
+        scene.sun.direction = sun;
         const DrawnFrame shot = stage.shoot(scene, {1280, 720});
 
         std::map<int, Tally> bands;  // by powers of four in distance

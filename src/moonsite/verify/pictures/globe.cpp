@@ -5,7 +5,6 @@
 #include "moonsite/core/json.h"
 #include "moonsite/io/png.h"
 #include "moonsite/levels/albedo_map.h"
-#include "moonsite/openspace/standin/sequence.h"
 #include "moonsite/terrain/globe/globe_features.h"
 
 namespace moonsite {
@@ -15,7 +14,7 @@ constexpr int side = 360;
 constexpr double disk_px = 160;
 
 /// From far off in a Moon-fixed direction.
-DrawnFrame telescope(Stage& stage, const SceneState& scene, const dvec3& direction) {
+DrawnFrame telescope(Stage& stage, const Scene& scene, const dvec3& direction) {
     constexpr double radii = 200;
     const dvec3 back = glm::normalize(direction) * stage.frame.axes();
     const dvec3 right = glm::normalize(glm::cross(dvec3(0, 0, 1) * stage.frame.axes(), back));
@@ -59,7 +58,7 @@ Raster<float> delivered_albedo(const Site& site) {
 }  // namespace
 
 std::vector<Check> check_full_moon(Stage& stage) {
-    const SceneState morning = stage.viewer.scene("T12");
+    const Scene morning = stage.viewer.scene("T12");
     const dvec3 off_sun = glm::normalize(sky_from_centre(morning.time).sun) + dvec3(0, 0, radians(0.5));
     const DrawnFrame full = telescope(stage, morning, off_sun);
     const DrawnFrame lambert = telescope(stage, stage.viewer.scene("T13"), off_sun);

@@ -23,19 +23,30 @@ Stage::Stage(Site audited, const Bundle& bundle)
       frame(site.frame()),
       oracle(site, atlas),
       viewer(installed(bundle, user_dir()), bundle.names),
-      tour_(plan_tour(site, read_rover_csv(site.file("rover_path.csv")))) {}
+      tour_(plan_tour(site, read_rover_csv(site.file("rover_path.csv")))),
+      installed_(viewer.state("T01")) {}
 
-DrawnFrame Stage::shoot(const SceneState& scene, ivec2 size, std::optional<Lens> lens) {
-    if (!lens) lens = Lens::with_field(size, 80);
-    const std::array camera{dvec2(size), lens->focal_px, lens->centre_px};
-    if (camera != std::exchange(camera_, camera)) renderer_.change_view(size, *lens);
-    const dmat3 to_site = glm::transpose(scene.models.at(0).to_view());
+DrawnFrame Stage::frame_of(const Scene& scene, Picture picture) const {
+    const dmat3& axes = scene.camera.axes;
     const Sky sky = sky_from_site(frame, scene.time);
-    return {scene, renderer_.draw(scene), to_site, to_site * -scene.models.at(0).origin, sky.sun, sky.earth};
+    return {scene, std::move(picture), {axes[0], -axes[1], -axes[2]}, scene.camera.eye, sky.sun, sky.earth};
+}
+
+DrawnFrame Stage::shoot(Scene scene, ivec2 size, std::optional<Lens> lens) {
+    scene.camera.size = size;
+    scene.camera.lens = lens.value_or(Lens::with_field(size, 80));
+    return frame_of(scene, renderer_.draw(scene, installed_));
 }
 
 const DrawnFrame& Stage::view(const std::string& id) {
-    if (!views_.contains(id)) views_.emplace(id, shoot(viewer.scene(id)));
+    if (!views_.contains(id)) {
+        const EngineState state = viewer.state(id);
+        Scene scene = decode(state);
+        scene.camera.size = usual_size;
+        scene.camera.lens = Lens::with_field(usual_size, 80);
+        renderer_.change_view(scene.camera.size, scene.camera.lens);
+        views_.emplace(id, frame_of(scene, renderer_.draw(state)));
+    }
     return views_.at(id);
 }
 
@@ -44,8 +55,8 @@ void Stage::change_scale(double view_scale) {
     views_.clear();
 }
 
-SceneState in_mode(SceneState scene, Mode mode) {
-    for (ModelState& model : scene.models) model.specular = static_cast<int>(mode) / 10.0;
+Scene in_mode(Scene scene, Mode mode) {
+    scene.mode = mode;
     return scene;
 }
 

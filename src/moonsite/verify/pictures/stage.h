@@ -24,10 +24,10 @@ public:
     const View& plan(const std::string& view) const {
         return *std::ranges::find(tour_.views, view, &View::id);
     }
-    double gain(const std::string& view) const { return std::pow(10, 6 * plan(view).lighting.exposure); }
+    double gain(const std::string& view) const { return plan(view).lighting.gain(); }
 
     /// At the usual size, unless a size is given. The usual lens is OpenSpace's.
-    DrawnFrame shoot(const SceneState& scene, ivec2 size = usual_size, std::optional<Lens> lens = {});
+    DrawnFrame shoot(Scene scene, ivec2 size = usual_size, std::optional<Lens> lens = {});
 
     /// A view as its action shows it. It is drawn once, and kept until the scale changes.
     const DrawnFrame& view(const std::string& id);
@@ -45,13 +45,15 @@ public:
     InstalledViews viewer;
 
 private:
+    DrawnFrame frame_of(const Scene& scene, Picture picture) const;
+
     Tour tour_;
     Renderer renderer_{{.size = usual_size}};
-    std::array<dvec2, 3> camera_{};  ///< The renderer's size, focal length and centre.
+    EngineState installed_;  ///< Whose models and shaders draw every scene.
     std::map<std::string, DrawnFrame> views_;
 };
 
 /// The same scene in another of the shaders' modes.
-SceneState in_mode(SceneState scene, Mode mode);
+Scene in_mode(Scene scene, Mode mode);
 
 }  // namespace moonsite
