@@ -1,5 +1,6 @@
 // Meshes and worlds, as Assimp and MuJoCo read them back.
 #include <assimp/scene.h>
+#include <cpl_minixml.h>
 #include <mujoco/mujoco.h>
 #include <assimp/Importer.hpp>
 
@@ -249,6 +250,41 @@ TEST_CASE("Rendered depth is that of the exported mesh at 10 m, 1 km and 5 km") 
         CHECK(gap.y < texel_m / 10);
         CHECK(gap_m({0, 0, texel_m / 10}).y > texel_m / 10);
     }
+}
+
+TEST_CASE_METHOD(WithSite,
+                 "A MuJoCo model with folders of its own includes a world, and a relative one can move") {
+    const auto loads = [](const fs::path& file) {
+        std::array<char, 500> error{};
+        mjModel* model = mj_loadXML(file.c_str(), nullptr, error.data(), error.size());
+        const bool whole = model != nullptr && model->nhfielddata == 32 * 32 && model->ntex == 1;
+        mj_deleteModel(model);
+        return whole;
+    };
+    const auto robot = [&](const std::string& name, const char* world) {
+        return scratch.write(name, fmt::format(R"(<mujoco><compiler meshdir="assets" texturedir="textures"/>)"
+                                               R"(<include file="{}"/></mujoco>)",
+                                               world));
+    };
+    exported("--window 0,0,4,4 --format mujoco --out w");
+    CHECK(loads(robot("w/robot.xml", "world.xml")));
+    CHECK(loads(robot("robot.xml", "w/world.xml")));
+
+    exported("--window 0,0,4,4 --format mujoco --relative-paths --out w");
+    fs::rename(scratch / "w", scratch / "moved");
+    CHECK(loads(scratch / "moved/world.xml"));
+    CHECK(!loads(scratch / "moved/robot.xml"));
+}
+
+TEST_CASE_METHOD(WithSite, "A Gazebo world has a black sky, and one model whose files lie beside it") {
+    exported("--window 0,0,4,4 --format gazebo --out w");
+    const CPLXMLTreeCloser root(CPLParseXMLFile((scratch / "w/world.sdf").c_str()));
+    const CPLXMLNode* world = CPLGetXMLNode(root.get(), "=sdf.world");
+    REQUIRE(world != nullptr);
+    const auto value = [&](const char* path) { return std::string(CPLGetXMLValue(world, path, "")); };
+    CHECK(value("scene.background") == "0 0 0 1");
+    CHECK(value("model.name") == "ground");
+    CHECK(fs::is_regular_file(scratch / "w" / value("model.link.collision.geometry.heightmap.uri")));
 }
 
 TEST_CASE_METHOD(WithSite, "In MuJoCo a ball settles in a hollow at the height that we give") {

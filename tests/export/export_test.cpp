@@ -304,17 +304,20 @@ TEST_CASE_METHOD(WithSite, "Shards give the pixels of one run, and a faulty fold
     (*this)("rm -rf tiles/*/.*.moonsite-*");  // a kill just after a rename leaves its journal
     const auto sound = contents_of(scratch / "tiles");
     const std::string tile = " tiles/r0000/r0000_c0001.tif";
-    const std::vector<std::pair<std::string, std::string>> faults{
-        {"truncate -s -100" + tile, "1 damaged: 1 tile (r0000/r0000_c0001.tif)"},
-        {"cp tiles/r0000/r0000_c0000.tif" + tile, "1 from another raster or place: 1 tile"},
-        {R"(sed -i 's/\(MOONSITE_INSTRUCTIONS">\)../\1??/')" + tile, " on ??"},
+    // Only a tile that is as some build wrote it is replaced without being asked.
+    const std::vector<std::tuple<std::string, std::string, bool>> faults{
+        {"truncate -s -100" + tile, "1 damaged: 1 tile (r0000/r0000_c0001.tif)", true},
+        {"cp tiles/r0000/r0000_c0000.tif" + tile, "1 from another raster or place: 1 tile", true},
+        {R"(sed -i 's/\(MOONSITE_INSTRUCTIONS">\)../\1??/')" + tile, "1 edited: 1 tile", true},
         {"cp \"$(command -v export-terrain)\" other && echo >>other && ./other " + shard("1/4"),
-         "1 from build "},
+         "1 from build ", false},
     };
-    for (const auto& [fault, report] : faults) {
+    for (const auto& [fault, report, needs_force] : faults) {
         REQUIRE((*this)(fault).status == 0);
         CHECK(mentions(check(), report));
-        CHECK(mentions(exported(shard("1/1")), "All "));
+        CHECK((check().find("--force") != std::string::npos) == needs_force);
+        if (needs_force) CHECK((*this)("export-terrain " + shard("1/1")).status == 2);
+        CHECK(mentions(exported(shard(needs_force ? "1/1 --force" : "1/1")), "All "));
         CHECK(contents_of(scratch / "tiles") == sound);
     }
 }
@@ -345,6 +348,8 @@ TEST_CASE_METHOD(WithSite, "A bad export exits 2, names the cause and changes no
         {"--max-error 1e-7 --out a.glb", "floats cannot hold"},
         {"--layer illumination --time 2026-02-01/2026-01-01 --out a.tif", "END after START"},
         {"--time soon --out a.sdf", "not a UTC time"},
+        {"--horizon statistical --out a.tif", "--horizon applies only"},
+        {"--layer illumination --horizon measured --out a.tif", "all statistical"},
         {"--shard 0/4 --out tiles", "K from 1 to N"},
         {"--shard 1/4 --out theirs", "not written by Moonsite"},
         {"--check theirs", "mosaic.vrt"},

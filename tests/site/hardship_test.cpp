@@ -102,7 +102,9 @@ TEST_CASE("A kill at any moment, or two runs at once, leave one whole result") {
                         .status != 0
                 ? 1
                 : 0;
-        CHECK(std::ranges::count(whole, contents_of(scratch / "site")) == 1);
+        auto files = contents_of(Site(scratch / "site").folder());
+        std::erase_if(files, [](const auto& entry) { return entry.first.starts_with('.'); });
+        CHECK(std::ranges::count(whole, files) == 1);
     }
     CHECK(kills > 0);
     CHECK(run(scratch, fmt::format("{} & {} && wait $!", make(1), make(2))).status == 0);
@@ -111,7 +113,7 @@ TEST_CASE("A kill at any moment, or two runs at once, leave one whole result") {
               "make-assets site & make-assets site && wait $! && render-view --user-dir "
               "output/openspace_user --size 16x9")
               .status == 0);
-    CHECK(run(scratch, "ls -A | grep moonsite-").out.empty());
+    CHECK(run(scratch, "find . | grep '[.]moonsite-'").out.empty());
 }
 
 TEST_CASE("Names with spaces, quotes, brackets and accents work in every command") {

@@ -75,7 +75,7 @@ bool mentions(std::string_view text, std::string_view part) {
 std::map<std::string, std::string> contents_of(const fs::path& folder) {
     std::map<std::string, std::string> hashes;
     for (const auto& entry : fs::recursive_directory_iterator(folder)) {
-        if (entry.is_regular_file())
+        if (entry.is_regular_file() && entry.path().parent_path().filename() != ledger_name)
             hashes[entry.path().lexically_relative(folder)] = hash_of_file(entry.path());
     }
     return hashes;

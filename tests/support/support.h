@@ -62,7 +62,7 @@ std::string refusal(const std::function<void()>& action);
 
 bool mentions(std::string_view text, std::string_view part);
 
-/// The hash of every file under a folder.
+/// The hash of every file under a folder, but for the ledger's entries.
 std::map<std::string, std::string> contents_of(const fs::path& folder);
 
 /// A site with few, small levels, which is quick to make; `more` settings come after.

@@ -119,7 +119,7 @@ TEST_CASE("An audit replaces only its own files, and shows a failure") {
     CHECK(contents_of(scratch.path()).size() == 4);
 
     scratch.write("audit.html", "mine");
-    CHECK(mentions(refusal([&] { AuditFolder(scratch.path()).write(audit); }), "not written by make-audit"));
+    CHECK(mentions(refusal([&] { AuditFolder(scratch.path()).write(audit); }), "has been edited"));
     CHECK(read_text(scratch / "audit.html") == "mine");
 }
 

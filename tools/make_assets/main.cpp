@@ -28,6 +28,7 @@ int main(int argc, char** argv) {
     bool self_test = false;
     bool remove = false;
     bool clean_cache = false;
+    Overwrite overwrite{};
     add_site(app, site);
     add_path(app, "--user-dir", user_dir,
              "OpenSpace's folder or its user folder (default $OPENSPACE_USER, else output/openspace_user)")
@@ -37,6 +38,7 @@ int main(int argc, char** argv) {
     app.add_flag("--self-test", self_test, "Add a profile that takes a screenshot of every view");
     app.add_flag("--remove", remove, "Remove what was installed under this name");
     app.add_flag("--clean-cache", clean_cache, "Remove our stale models from OpenSpace's cache");
+    add_force(app, overwrite);
     app.footer(
         "Examples:\n  make-assets --user-dir ~/OpenSpace --name apollo11\n  make-assets --user-dir "
         "~/OpenSpace --name apollo11 --remove");
@@ -45,13 +47,14 @@ int main(int argc, char** argv) {
         const BundleNames names(name);
         const fs::path folder = user_folder(user_dir);
         if (remove) {
-            fmt::print("{}Removed {} from {}\n", uninstall(names, folder), name, folder.string());
+            fmt::print("{}Removed {} from {}\n", describe(uninstall(names, folder)), name, folder.string());
             report_cache(folder, clean_cache);
             return 0;
         }
         const Bundle bundle = make_bundle(Site(site), names, self_test);
         fmt::print("{}Installed {} in {}. It needs about {:.0f} MB of GPU memory.\n{}\n",
-                   install(bundle, folder), name, folder.string(), bundle.gpu_bytes / 1e6, bundle.notes);
+                   describe(install(bundle, folder, overwrite)), name, folder.string(),
+                   bundle.gpu_bytes / 1e6, bundle.notes);
         report_cache(folder, clean_cache);
         fmt::print(
             "Start OpenSpace with that user folder and --profile {}, or for an audience --profile {}\n", name,

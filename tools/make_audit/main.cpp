@@ -13,14 +13,16 @@ int main(int argc, char** argv) {
     std::string folder;
     std::string out = "output/audit";
     bool json = false;
+    Overwrite overwrite{};
     add_site(app, folder);
     app.add_flag("--json", json, "Print the checks as JSON");
     add_path(app, "--out", out, "The folder to write in (default output/audit)")->type_name("DIR");
+    add_force(app, overwrite);
     app.footer("Examples:\n  make-audit\n  make-audit sites/apollo11 --json --out audits/apollo11");
 
     return run_command(app, argc, argv, [&] {
         const Site site(folder);
-        const AuditFolder destination(out);
+        const AuditFolder destination(out, overwrite);
         const Audit audit = audit_site(site);
         fmt::print("{}", json ? checks_json(audit.checks) : checks_table(audit.checks));
         destination.write(audit);

@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 
 #include "cli.h"
-#include "moonsite/io/atomic_output.h"
+#include "moonsite/io/output_files.h"
+#include "moonsite/site/destination.h"
 #include "moonsite/verify/statistics/site_report.h"
 
 using namespace moonsite;
@@ -12,15 +13,19 @@ int main(int argc, char** argv) {
         "stats-check");
     std::string folder;
     bool json = false;
+    Overwrite overwrite{};
     add_site(app, folder);
     app.add_flag("--json", json, "Print the checks as JSON");
+    add_force(app, overwrite);
     app.footer("Examples:\n  stats-check\n  stats-check sites/apollo11 --json");
 
     return run_command(app, argc, argv, [&] {
-        const SiteReport report = check_site(Site(folder));
+        const Site site(folder);
+        const fs::path page = site.folder() / report_name;
+        const OutputFiles output({page}, overwrite);
+        const SiteReport report = check_site(site);
         fmt::print("{}", json ? checks_json(report.checks) : checks_table(report.checks));
-        const fs::path page = fs::path(folder) / "report.html";
-        replace_file(page, {bytes_of(report.html)});
+        output.write(page, {bytes_of(report.html)});
         fmt::print(stderr, "Wrote {}\n", page.string());
         return any_failed(report.checks) ? exit_check_failed : 0;
     });

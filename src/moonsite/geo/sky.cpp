@@ -7,6 +7,8 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <glm/matrix.hpp>
 
+#include "moonsite/photometry/lights.h"
+
 namespace moonsite {
 namespace {
 
@@ -42,6 +44,10 @@ using PositionVelocity = double[2][3];
 // NOLINTEND(modernize-avoid-c-arrays)
 
 }  // namespace
+
+double uneclipsed(const Sky& sky) {
+    return sun_past_earth(sky.sun, sky.earth);
+}
 
 dmat3 moon_orientation(Instant time) {
     const double days = time / seconds_per_day;

@@ -14,6 +14,9 @@ struct Sky {
     dvec3 earth;
 };
 
+/// The part of the Sun's disk that the Earth does not hide: 1, except in an eclipse.
+double uneclipsed(const Sky& sky);
+
 /// J2000 axes to Moon-fixed (IAU_MOON) axes.
 dmat3 moon_orientation(Instant time);
 

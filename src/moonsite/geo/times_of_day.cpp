@@ -26,14 +26,19 @@ public:
     Moment low_sun(int sense) {
         const auto past = [&](const Sky& sky) { return sense * (elevation_deg(sky.sun) - low_sun_deg) >= 0; };
         const int first = sense > 0 ? -steps_per_lunation / 2 : 0;
-        for (int step = first; step < first + steps_per_lunation; ++step) {
+        int end = first + steps_per_lunation;
+        for (int step = first; step < end; ++step) {
             if (past(at(step)) || !past(at(step + 1))) continue;
             Instant time = time_of(step);
             for (int halving = 1; halving <= 16; ++halving) {
                 const double jump = std::ldexp(step_s, -halving);
                 if (!past(sky_from_site(*frame_, time + jump))) time += jump;
             }
-            if (skyline_->clearance_deg(sky_from_site(*frame_, time).sun) > 2) return {time};
+            if (is_eclipsed(time)) {
+                end += steps_per_lunation;
+            } else if (skyline_->clearance_deg(sky_from_site(*frame_, time).sun) > 2) {
+                return {time};
+            }
         }
         constexpr double ample_deg = 6;
         const int step = best(steps_per_year, [&](const Sky& sky) {
@@ -82,12 +87,19 @@ private:
         return entry->second;
     }
 
-    /// The best of `count` steps round the date.
+    /// Then, or within the hour for which a view's clock may run on.
+    bool is_eclipsed(Instant time) const {
+        constexpr double hour_s = 3600;
+        return uneclipsed(sky_from_site(*frame_, time)) < 1 ||
+               uneclipsed(sky_from_site(*frame_, time + hour_s)) < 1;
+    }
+
+    /// The best of `count` steps round the date, eclipses apart.
     template <class Score>
     int best(int count, Score score) {
-        int winner = 0;
+        int winner = is_eclipsed(date_) ? 2 : 0;  // none lasts half a day
         for (int step = -count / 2; step <= count / 2; ++step) {
-            if (score(at(step)) > score(at(winner))) winner = step;
+            if (score(at(step)) > score(at(winner)) && !is_eclipsed(time_of(step))) winner = step;
         }
         return winner;
     }

@@ -21,7 +21,7 @@ struct TimesOfDay {
     Moment named(std::string_view name) const;
 };
 
-/// Near `date`, or if need be within the year round it.
+/// Near `date`, or if need be within the year round it. None is in an eclipse.
 TimesOfDay times_of_day(const SiteFrame& frame, const Skyline& skyline, Instant date);
 
 }  // namespace moonsite

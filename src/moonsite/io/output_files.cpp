@@ -7,6 +7,7 @@ namespace moonsite {
 OutputFiles::OutputFiles(const std::vector<fs::path>& files, Overwrite overwrite) : overwrite_(overwrite) {
     std::map<fs::path, std::string> names_by_folder;
     for (const fs::path& file : files) {
+        require_folders_above(file);
         require_replaceable(file, overwrite);
         const fs::path target = resolved(file);
         names_by_folder[target.parent_path()] += target.filename().string();

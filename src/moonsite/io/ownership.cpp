@@ -137,6 +137,14 @@ fs::path resolved(const fs::path& path) {
     return whole.has_filename() ? whole : whole.parent_path();
 }
 
+void require_folders_above(const fs::path& path) {
+    for (fs::path above = fs::absolute(path).parent_path(); !fs::is_directory(above);
+         above = above.parent_path()) {
+        if (fs::exists(above))
+            throw InputError("cannot write {}: {} is not a folder", path.string(), above.string());
+    }
+}
+
 Ownership ownership_of(const fs::path& file, std::string_view listed_hash) {
     return examine_in_turn(file, listed_hash).ownership;
 }

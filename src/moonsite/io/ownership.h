@@ -68,6 +68,9 @@ bool remove_if_ours(const fs::path& file, std::string_view listed_hash = {});
 /// there is no `model`.
 void copy_access(const fs::path& model, const fs::path& file);
 
+/// Throws InputError if a file stands where a folder above `path` should be.
+void require_folders_above(const fs::path& path);
+
 /// Absolute, with links followed and no final slash.
 fs::path resolved(const fs::path& path);
 

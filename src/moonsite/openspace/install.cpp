@@ -2,7 +2,6 @@
 
 #include "moonsite/core/error.h"
 #include "moonsite/core/json.h"
-#include "moonsite/io/atomic_output.h"
 
 namespace moonsite {
 namespace {
@@ -16,29 +15,55 @@ bool is_asset(const BundleNames& names, const fs::path& path) {
     return path.parent_path() == names.asset_folder();
 }
 
-Record read_record(const BundleNames& names, const fs::path& user_dir) {
+bool is_profile(const fs::path& path) {
+    return path.parent_path() == BundleNames::profile_file("").parent_path();
+}
+
+std::string record_text(const Record& record) {
+    return json_text(record, 1) + "\n";
+}
+
+/// Empty if nothing is installed, or if the record is damaged and may be replaced.
+Record read_record(const BundleNames& names, const fs::path& user_dir, Overwrite overwrite) {
     const fs::path path = user_dir / names.asset_folder() / record_name;
     if (!fs::exists(path)) return {};
     try {
         auto record = Json::parse(MappedFile(path).text()).get<Record>();
         std::erase_if(record, [&](const auto& entry) {
-            return !is_asset(names, entry.first) &&
-                   fs::path(entry.first).parent_path() != BundleNames::profile_file("").parent_path();
+            return !is_asset(names, entry.first) && !is_profile(entry.first);
         });
         return record;
     } catch (const Json::exception&) {
+        if (overwrite == Overwrite::any_file) return {};
         throw InputError(
-            "{} is damaged, so Moonsite cannot tell its files from yours; remove that folder and its "
-            "profiles",
+            "{} is damaged, so Moonsite cannot tell its files from yours; install again with --force",
             path.string());
     }
 }
 
-std::string keep_edited(const fs::path& file) {
-    const fs::path copy = fmt::format("{}.edited-{:.8}", file.string(), hash_of_file(file));
-    fs::copy_file(file, copy, fs::copy_options::skip_existing);
-    return fmt::format("You had edited {}; your version is now {}\n", file.filename().string(),
-                       copy.string());
+/// What the record says of the asset folder, itself included.
+FileHashes assets_in(const Record& record, const BundleNames& names) {
+    const std::string text = record_text(record);
+    FileHashes assets{{record_name, hash_of({bytes_of(text)})}};
+    for (const auto& [path, hash] : record) {
+        if (is_asset(names, path)) assets[fs::path(path).filename()] = hash;
+    }
+    return assets;
+}
+
+/// Profiles lie among the user's own, so they are replaced one by one.
+void install_profiles(const Bundle& bundle, const fs::path& user_dir, Record previous,
+                      std::vector<KeptEdit>& edits) {
+    for (const auto& [path, text] : bundle.texts) previous.try_emplace(path, hash_of({bytes_of(text)}));
+    for (const auto& [path, hash] : previous) {
+        if (!is_profile(path)) continue;
+        if (const auto edit = keep_if_edited(user_dir / path, hash)) edits.push_back(*edit);
+        if (bundle.texts.contains(path)) {
+            replace_file(user_dir / path, {bytes_of(bundle.texts.at(path))});
+        } else {
+            fs::remove(user_dir / path);
+        }
+    }
 }
 
 }  // namespace
@@ -50,71 +75,62 @@ fs::path user_folder(const std::string& given) {
     return fs::exists(folder / "openspace.cfg") ? folder / "user" : folder;
 }
 
-std::string install(const Bundle& bundle, const fs::path& user_dir) {
+std::vector<KeptEdit> install(const Bundle& bundle, const fs::path& user_dir, Overwrite overwrite) {
     const BundleNames& names = bundle.names;
-    const Record previous = read_record(names, user_dir);
+    const fs::path folder = user_dir / names.asset_folder();
+    finish_commit(folder);
+    const Record previous = read_record(names, user_dir, overwrite);
     Record record;
+    for (const auto& [path, text] : bundle.texts) record[path] = hash_of({bytes_of(text)});
     double size = 0;
-    for (const auto& [path, text] : bundle.texts) {
-        record[path] = hash_of({bytes_of(text)});
-        if (!previous.contains(path) && fs::exists(user_dir / path) &&
-            hash_of_file(user_dir / path) != record[path]) {
-            throw InputError("{} exists and was not installed by Moonsite; choose another --name",
-                             (user_dir / path).string());
+    for (const auto& [path, source] : bundle.models) {
+        record[path] = hash_of_file(source);
+        size += static_cast<double>(fs::file_size(source));
+    }
+    // An edited file of the earlier bundle is not in the way, for it will be kept.
+    for (const auto& [path, hash] : record) {
+        const bool is_new = !previous.contains(path) && overwrite == Overwrite::only_ours;
+        const Ownership ownership = is_new ? ownership_of(user_dir / path, hash) : Ownership::ours;
+        if (ownership == Ownership::edited || ownership == Ownership::foreign) {
+            throw InputError(
+                "{} exists and was not installed by Moonsite; choose another --name, or give --force",
+                (user_dir / path).string());
         }
     }
-    for (const auto& [path, source] : bundle.models) size += static_cast<double>(fs::file_size(source));
     require_free_space(user_dir, size);
 
-    AtomicOutput staging(user_dir / names.asset_folder());
-    const auto staged = [&](const fs::path& path) { return staging.path() / path.filename(); };
-    for (const auto& [path, source] : bundle.models) {
-        const MappedFile model(source);
-        write_file(staged(path), {model.bytes()});
-        record[path] = hash_of({model.bytes()});
-    }
+    OutputFolder staging(folder);
+    const auto stage = [&](const fs::path& path, ByteView bytes) {
+        write_file(staging.path() / path.filename(), {bytes});
+    };
+    for (const auto& [path, source] : bundle.models) stage(path, MappedFile(source).bytes());
     for (const auto& [path, text] : bundle.texts) {
-        if (is_asset(names, path)) write_file(staged(path), {bytes_of(text)});
+        if (is_asset(names, path)) stage(path, bytes_of(text));
     }
-    write_file(staged(record_name), {bytes_of(json_text(record, 1) + "\n")});
-
-    std::string notes;
-    std::set<std::string> ours{record_name};
-    for (const auto& [path, hash] : previous) {
-        if (!fs::exists(user_dir / path)) continue;
-        if (hash_of_file(user_dir / path) != hash) notes += keep_edited(user_dir / path);
-        if (is_asset(names, path)) {
-            ours.insert(fs::path(path).filename());
-        } else if (!record.contains(path)) {
-            fs::remove(user_dir / path);
-        }
-    }
-    for (const auto& [path, hash] : record) {
-        if (is_asset(names, path)) ours.insert(fs::path(path).filename());
-    }
-    staging.commit_folder([&](const fs::path&) { return ours; });
-    for (const auto& [path, text] : bundle.texts) {
-        if (!is_asset(names, path)) replace_file(user_dir / path, {bytes_of(text)});
-    }
-    return notes;
+    stage(record_name, bytes_of(record_text(record)));
+    std::vector<KeptEdit> edits = staging.commit(
+        [&](const fs::path&) { return assets_in(read_record(names, user_dir, overwrite), names); });
+    install_profiles(bundle, user_dir, previous, edits);
+    return edits;
 }
 
-std::string uninstall(const BundleNames& names, const fs::path& user_dir) {
-    const Record record = read_record(names, user_dir);
+std::vector<KeptEdit> uninstall(const BundleNames& names, const fs::path& user_dir) {
+    const fs::path folder = user_dir / names.asset_folder();
+    finish_commit(folder);
+    const Record record = read_record(names, user_dir, Overwrite::only_ours);
     if (record.empty())
         throw InputError("no site named {} is installed in {}", names.name, user_dir.string());
-    std::string notes;
-    for (const auto& [path, hash] : record) {
-        if (fs::exists(user_dir / path) && hash_of_file(user_dir / path) != hash)
-            notes += keep_edited(user_dir / path);
-        fs::remove(user_dir / path);
-    }
-    const fs::path folder = user_dir / names.asset_folder();
-    fs::remove(folder / record_name);
+    std::vector<KeptEdit> edits;
+    const auto remove = [&](const fs::path& file, const std::string& hash) {
+        if (const auto edit = keep_if_edited(file, hash)) edits.push_back(*edit);
+        fs::remove(file);
+    };
+    for (const auto& [path, hash] : record) remove(user_dir / path, hash);
+    remove(folder / record_name, assets_in(record, names).at(record_name));
     for (const fs::path& parent : {folder, folder.parent_path()}) {
         if (fs::is_empty(parent)) fs::remove(parent);
     }
-    return notes;
+    return edits;
 }
 
 }  // namespace moonsite

@@ -2,6 +2,7 @@
 // the user's.
 #pragma once
 
+#include "moonsite/io/output_folder.h"
 #include "moonsite/openspace/bundle.h"
 
 namespace moonsite {
@@ -10,10 +11,14 @@ namespace moonsite {
 fs::path user_folder(const std::string& given);
 
 /// Replaces an earlier bundle of the same name. A file that the user edited is kept under another name.
-/// Returns a line for each such file.
-std::string install(const Bundle& bundle, const fs::path& user_dir);
+/// Throws InputError, before any work, if a file that was never installed is in the way.
+std::vector<KeptEdit> install(const Bundle& bundle, const fs::path& user_dir, Overwrite overwrite);
 
-/// Removes only what was installed and is unchanged. Returns a line for each file that was kept.
-std::string uninstall(const BundleNames& names, const fs::path& user_dir);
+inline std::string install(const Bundle& bundle, const fs::path& user_dir) {
+    return describe(install(bundle, user_dir, Overwrite::only_ours));
+}
+
+/// Removes only what was installed, and keeps what was edited under another name.
+std::vector<KeptEdit> uninstall(const BundleNames& names, const fs::path& user_dir);
 
 }  // namespace moonsite

@@ -1,11 +1,35 @@
+// The Sun and the Earth over a site, for `render-view --sky`.
 #pragma once
 
+#include "moonsite/geo/sky.h"
+#include "moonsite/site/measured_ground.h"
 #include "moonsite/site/site.h"
 
 namespace moonsite {
 
-/// For one UTC time, the Sun and Earth from the site's origin, as JSON. For "START/END/STEP", with a step
-/// such as 30m, 6h or 1d, the same as CSV, with the part of each disk that is above the rover's skyline.
-std::string sky_report(const Site& site, std::string_view when);
+struct SkyRow {
+    Instant time;
+    Sky sky;                ///< From the site's origin.
+    double sun_past_earth;  ///< The part of the Sun's disk that is not eclipsed.
+    double sun_visible;     ///< That, times the part above the rover's skyline.
+    double earth_visible;
+};
+
+struct SkyTable {
+    bool is_range;
+    std::vector<SkyRow> rows;
+    bool has_dems;
+    MeasuredGround ground;  ///< Of which the skyline is made.
+};
+
+/// `when` is one UTC time, or "START/END/STEP" with a step such as 30m, 6h or 1d.
+SkyTable sky_table(const Site& site, std::string_view when);
+
+/// JSON for one time, and CSV for a range.
+std::string describe(const SkyTable& table);
+
+inline std::string sky_report(const Site& site, std::string_view when) {
+    return describe(sky_table(site, when));
+}
 
 }  // namespace moonsite

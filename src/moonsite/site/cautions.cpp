@@ -1,92 +1,77 @@
 #include "moonsite/site/cautions.h"
 
-#include <fmt/format.h>
-
-#include "moonsite/core/text.h"
-
 namespace moonsite {
 namespace {
 
-/// The DEM with the smallest pixel that has data at a point.
-const StoredDem* finest_dem_at(const Terrain& terrain, dvec2 point) {
-    const StoredDem* finest = nullptr;
-    for (const StoredDem& dem : terrain.dems()) {
-        if (dem.touches(point, 0) && (finest == nullptr || dem.facts().pixel_m < finest->facts().pixel_m))
-            finest = &dem;
-    }
-    return finest;
-}
-
-std::optional<std::string> path_off_the_dem(const Terrain& terrain) {
-    if (terrain.dems().empty()) return std::nullopt;
-    const StoredDem* at_site = finest_dem_at(terrain, {0, 0});
-    const std::vector<dvec2>& path = terrain.config().rover.waypoints_m;
-    const auto is_off = [&](dvec2 point) {
-        const StoredDem* dem = finest_dem_at(terrain, point);
-        // A neighbouring tile has much the same pixel.
-        return dem == nullptr ||
-               (at_site != nullptr && dem->facts().pixel_m > 1.5 * at_site->facts().pixel_m);
-    };
-    const auto first = std::ranges::find_if(path, is_off);
-    if (first == path.end()) return std::nullopt;
-    return fmt::format("{} of {} waypoints outside {}, first [{}, {}]; the ground there is {}",
-                       std::ranges::count_if(path, is_off), path.size(),
-                       at_site != nullptr ? at_site->facts().name : "every DEM", first->x, first->y,
-                       finest_dem_at(terrain, *first) == nullptr ? "statistical" : "a coarser DEM's");
-}
-
-/// Of the plane that best fits the ground in a circle.
-double tilt_deg(const Terrain& terrain, dvec2 centre, double radius_m) {
-    constexpr int texels = 8;
-    const Grid grid{radius_m / texels};
-    const ivec2 middle(glm::floor(centre / grid.texel_m));
-    const Window window{middle.x - texels, middle.y - texels, 2 * texels + 1, 2 * texels + 1};
+double pad_tilt_deg(const Terrain& terrain, dvec2 centre, double radius_m) {
+    // On a lattice that is symmetric about the centre, the least-squares gradient separates by axis.
+    constexpr int texels = 16;
+    const double texel_m = std::max(radius_m, 0.5) / texels;
+    const dvec2 first = glm::floor(centre / texel_m);
+    const Grid grid{texel_m, centre / texel_m - first};
+    const Window window = Window{round_int(first.x), round_int(first.y), 0, 0}.grown(texels);
     const Raster<double> ground = terrain.sample(grid, window, {.ground = true}).ground;
-    dvec2 moment(0);
-    double spread = 0;
+    dvec2 moments(0);
+    dvec2 spreads(0);
     for_each_texel(window, [&](int x, int y) {
-        const dvec2 offset(x - middle.x, y - middle.y);
-        if (glm::length(offset) > texels) return;
-        moment += offset * ground.at(x, y);
-        spread += square(offset.x);
+        const dvec2 offset = grid.centre(x, y) - centre;
+        if (glm::length(offset) > texels * texel_m) return;
+        moments += offset * ground.at(x, y);
+        spreads += offset * offset;
     });
-    return degrees(std::atan(glm::length(moment) / spread / grid.texel_m));
+    return degrees(std::atan(glm::length(moments / spreads)));
 }
 
-double distance_to_path_m(const std::vector<dvec2>& path, dvec2 point) {
-    double least_m = glm::distance(path[0], point);
-    for (std::size_t i = 1; i < path.size(); ++i) {
-        const dvec2 leg = path[i] - path[i - 1];
-        if (leg == dvec2(0)) continue;
-        const double along = std::clamp(glm::dot(point - path[i - 1], leg) / glm::dot(leg, leg), 0.0, 1.0);
-        least_m = std::min(least_m, glm::distance(path[i - 1] + along * leg, point));
+std::optional<dvec2> first_contact(const Terrain& terrain, const RoverPath& path, const Prop& prop) {
+    const Box box = box_round(prop.model);
+    const dmat3 to_prop = glm::transpose(prop.stance.rotation());
+    for (const RoverStop& stop : path) {
+        const dvec2 inside =
+            to_prop * (terrain.frame().cartesian(stop.position, stop.position.z) - prop.stance.origin);
+        const double apart_m = glm::distance(inside, glm::clamp(inside, dvec2(box.min), dvec2(box.max)));
+        if (apart_m <= terrain.config().rover.chassis_m / 2) return dvec2(stop.position);
     }
-    return least_m;
+    return std::nullopt;
+}
+
+std::optional<PathOffDem> path_off_dem(const Terrain& terrain, const RoverPath& path) {
+    // Neighbouring tiles of one product serve as well as the one under the site.
+    const std::vector<StoredDem>& dems = terrain.dems();
+    if (dems.empty()) return std::nullopt;
+    const auto home = std::find_if(dems.rbegin(), dems.rend(), [](const StoredDem& dem) {
+        return dem.touches({0, 0}, 0);
+    });
+    const DemFacts& facts = (home == dems.rend() ? dems.back() : *home).facts();
+    const auto is_off = [&](dvec2 point) {
+        return std::ranges::none_of(dems, [&](const StoredDem& dem) {
+            return dem.facts().pixel_m < 2 * facts.pixel_m && dem.touches(point, 0);
+        });
+    };
+
+    PathOffDem off{facts.name, 0, {}};
+    for (std::size_t i = 1; i < path.size(); ++i) {
+        if (is_off(path[i].position))
+            off.length_m += glm::distance(dvec2(path[i].position), dvec2(path[i - 1].position));
+    }
+    const std::vector<dvec2>& waypoints = terrain.config().rover.waypoints_m;
+    for (std::size_t i = 0; i < waypoints.size(); ++i) {
+        if (is_off(waypoints[i])) off.waypoints.push_back(i);
+    }
+    return off.length_m > 0 || !off.waypoints.empty() ? std::optional(off) : std::nullopt;
 }
 
 }  // namespace
 
-std::vector<std::string> cautions(const Terrain& terrain, std::span<const PropSummary> props) {
-    const Config& config = terrain.config();
-    std::vector<std::string> sentences;
-    if (const std::optional<std::string> sentence = path_off_the_dem(terrain)) sentences.push_back(*sentence);
-
-    constexpr double gentle_deg = 5;
-    for (const dvec2 pad : config.features.pads_m) {
-        const double tilt = tilt_deg(terrain, pad, config.features.pad_radius_m);
-        if (tilt > gentle_deg) {
-            sentences.push_back(fmt::format(
-                "the pad at [{}, {}] tilts {:.0f} degrees; it is cleared, not levelled", pad.x, pad.y, tilt));
-        }
+Cautions find_cautions(const Terrain& terrain, const RoverPath& path, std::span<const Prop> props) {
+    Cautions cautions{{}, {}, path_off_dem(terrain, path)};
+    const FeatureConfig& features = terrain.config().features;
+    for (const dvec2 pad : features.pads_m)
+        cautions.pads.push_back({pad, pad_tilt_deg(terrain, pad, features.pad_radius_m)});
+    for (std::size_t i = 0; i < props.size(); ++i) {
+        if (const auto position = first_contact(terrain, path, props[i]))
+            cautions.collisions.push_back({i, *position});
     }
-    for (const PropSummary& prop : props) {
-        const double apart_m = distance_to_path_m(config.rover.waypoints_m, prop.position_m);
-        if (apart_m < std::max(prop.size_m.x, prop.size_m.y) / 2) {
-            sentences.push_back(fmt::format("the rover's path runs through '{}', {} from its middle",
-                                            prop.name, format_length(apart_m)));
-        }
-    }
-    return sentences;
+    return cautions;
 }
 
 }  // namespace moonsite

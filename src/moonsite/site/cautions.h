@@ -1,12 +1,37 @@
-// What the user asked for and got, but may not have meant.
+// What a new site has that was asked for, but may not have been meant.
 #pragma once
 
-#include "moonsite/site/staged_props.h"
+#include "moonsite/props/prop.h"
+#include "moonsite/site/rover.h"
 #include "moonsite/terrain/terrain.h"
 
 namespace moonsite {
 
-/// A sentence each: where the rover's path leaves the DEM or runs through a prop, and which pads are steep.
-std::vector<std::string> cautions(const Terrain& terrain, std::span<const PropSummary> props);
+/// Of the plane that best fits a landing pad.
+struct PadTilt {
+    dvec2 position_m;
+    double tilt_deg;
+};
+
+/// The rover's chassis enters the box round a prop.
+struct Collision {
+    std::size_t prop;  ///< Counted from 0.
+    dvec2 position_m;  ///< Of the rover, when it first does.
+};
+
+/// The part of the rover's path that lies outside the DEM in which the site does.
+struct PathOffDem {
+    std::string dem;
+    double length_m;
+    std::vector<std::size_t> waypoints;  ///< Counted from 0.
+};
+
+struct Cautions {
+    std::vector<PadTilt> pads;
+    std::vector<Collision> collisions;
+    std::optional<PathOffDem> off_dem;
+};
+
+Cautions find_cautions(const Terrain& terrain, const RoverPath& path, std::span<const Prop> props);
 
 }  // namespace moonsite

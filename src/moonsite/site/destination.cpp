@@ -1,19 +1,23 @@
 #include "moonsite/site/destination.h"
 
+#include <fnmatch.h>
+
 #include "moonsite/core/error.h"
 #include "moonsite/site/manifest.h"
 
 namespace moonsite {
 namespace {
 
-std::vector<std::string> file_names_for(const Config& config) {
-    std::vector<std::string> names{"atlas.png",   "craters.csv", "derived.yaml",   "globe.glb", "params.glsl",
-                                   "preview.png", "rocks.csv",   "rover_path.csv", "site.glb",  "site.yaml"};
-    if (!config.features.craters.empty()) names.emplace_back("own_craters.csv");
-    if (!config.features.rocks.empty()) names.emplace_back("own_rocks.csv");
-    for (std::size_t i = 1; i <= config.dems.size(); ++i) names.push_back(fmt::format("dem-{}.bin", i));
-    for (std::size_t i = 1; i <= config.props.size(); ++i) names.push_back(fmt::format("prop-{}.cbor", i));
-    return names;
+bool may_be_written(const std::string& name, const Config& config) {
+    if (name == "own_craters.csv") return !config.features.craters.empty();
+    if (name == "own_rocks.csv") return !config.features.rocks.empty();
+    if (std::ranges::count(std::array{"atlas.png", "craters.csv", "derived.yaml", "globe.glb", "params.glsl",
+                                      "preview.png", "rocks.csv", "rover_path.csv", "site.glb", "site.yaml"},
+                           name) > 0)
+        return true;
+    // How many of these there will be is known only after the downloads.
+    const auto is_like = [&](const char* pattern) { return fnmatch(pattern, name.c_str(), 0) == 0; };
+    return is_like("dem-[1-9]*.bin") || is_like("albedo-[1-9]*.bin") || is_like("prop-[1-9]*.cbor");
 }
 
 /// Those of the site in the folder; none if it has no manifest that can be read.
@@ -54,8 +58,10 @@ void require_room_for_site(const Config& config, const fs::path& folder, Overwri
     }
 
     // An edited file of the earlier site is not in the way, for it will be kept.
-    for (const std::string& name : file_names_for(config))
-        require_replaceable(folder / name, earlier.contains(name) ? Overwrite::any_file : overwrite);
+    for (const fs::path& file : fs::directory_iterator(folder)) {
+        if (may_be_written(file.filename(), config))
+            require_replaceable(file, earlier.contains(file.filename()) ? Overwrite::any_file : overwrite);
+    }
     if (careful && !fs::exists(manifest) && has_visible_files(folder)) {
         throw InputError(
             "{} holds other files and no site; name a new or empty folder, or give --force to write "

@@ -13,6 +13,7 @@
 #include "moonsite/levels/bake.h"
 #include "moonsite/levels/preview.h"
 #include "moonsite/site/catalogues.h"
+#include "moonsite/site/cautions.h"
 #include "moonsite/site/destination.h"
 #include "moonsite/site/lane.h"
 #include "moonsite/site/manifest.h"
@@ -83,12 +84,6 @@ Config with_derived_settings(Config config) {
 
 /// Writes what was asked and what was derived, each pointing at the site's own copies of the user's files.
 void write_settings(Config asked, Config derived, Folder& folder) {
-    for (auto [list, name] : {std::pair(&FeatureConfig::craters, "own_craters.csv"),
-                              std::pair(&FeatureConfig::rocks, "own_rocks.csv")}) {
-        if ((asked.features.*list).empty()) continue;
-        folder.write(name, {MappedFile(asked.features.*list).bytes()});
-        asked.features.*list = derived.features.*list = name;
-    }
     for (std::size_t i = 0; i < asked.props.size(); ++i) {
         asked.props[i].model = derived.props[i].model;
         asked.props[i].name = derived.props[i].name;
@@ -97,13 +92,14 @@ void write_settings(Config asked, Config derived, Folder& folder) {
     folder.write("derived.yaml", {bytes_of(derived_yaml(asked, derived))});
 }
 
-void write_rover(const Terrain& terrain, const Atlas& atlas, Folder& folder, Manifest& manifest) {
-    const RoverPath path = drive(terrain.config().rover, atlas);
+RoverPath write_rover(const Terrain& terrain, const Atlas& atlas, Folder& folder, Manifest& manifest) {
+    RoverPath path = drive(terrain.config().rover, atlas);
     folder.write("rover_path.csv", {bytes_of(rover_csv(path))});
     const dvec3 eye =
         rover_at(path, view_delay_s).position + dvec3(0, 0, terrain.config().rover.eye_height_m);
     manifest.skyline = trace_skyline(terrain.frame(), atlas.height_field(), eye);
     manifest.near_rock = rock_near_start(terrain, atlas, path.front());
+    return path;
 }
 
 std::size_t write_catalogue(const Terrain& terrain, const Atlas& atlas, FeatureKind kind, Folder& folder) {
@@ -125,11 +121,14 @@ SiteSummary generate_site(Config asked, const fs::path& folder, Overwrite overwr
     parse_utc(asked.light.date);
     for (const ViewConfig& view : asked.views) TimesOfDay().named(view.time);
     require_room_for_site(asked, folder, overwrite);
+    gather_inputs(asked);
     OutputFolder staging(folder);
     Folder files(staging.path());
     store_dems(asked, files.path());
-    for (const DemConfig& dem : asked.dems) files.record(dem.stored.filename(), hash_of_file(dem.stored));
     if (!asked.dems.empty()) watch.lap("DEMs");
+    std::vector<ListSummary> lists = store_lists(asked, files.path());
+    for (const fs::path& stored : fs::directory_iterator(files.path()))
+        files.record(stored.filename(), hash_of_file(stored));
 
     Config config = with_derived_settings(asked);
     StagedProps hardware = stage_props(config);
@@ -144,9 +143,14 @@ SiteSummary generate_site(Config asked, const fs::path& folder, Overwrite overwr
     Manifest manifest;
     manifest.props = settle_props(hardware.props, config, terrain.frame(), atlas);
     SiteSummary summary = summarise(terrain);
+    summary.lists = std::move(lists);
+
     in_parallel({[&] { manifest.model = write_site_model(terrain, atlas, hardware.props, files); },
                  [&] { files.write("globe.glb", GlobeModel(terrain, atlas).glb()); },
-                 [&] { write_rover(terrain, atlas, files, manifest); },
+                 [&] {
+                     summary.cautions =
+                         find_cautions(terrain, write_rover(terrain, atlas, files, manifest), hardware.props);
+                 },
                  [&] { summary.craters = write_catalogue(terrain, atlas, FeatureKind::craters, files); },
                  [&] { summary.rocks = write_catalogue(terrain, atlas, FeatureKind::rocks, files); },
                  [&] {

@@ -77,6 +77,22 @@ std::vector<Prop> Site::props() const {
     return result;
 }
 
+std::vector<StoredDem> Site::dems() const {
+    std::vector<DemConfig> sources = config_.dems;
+    std::vector<StoredDem> result;
+    for (const fs::path& store : open_stores(sources)) result.emplace_back(store);
+    return result;
+}
+
+std::set<fs::path> Site::open_stores(std::vector<DemConfig>& sources) const {
+    std::set<fs::path> stores;
+    for (DemConfig& source : sources) {
+        source.stored = folder_ / source.stored.filename();
+        if (stores.insert(source.stored).second) file(source.stored.filename());
+    }
+    return stores;
+}
+
 Terrain Site::terrain() const {
     if (manifest_.terrain != terrain_version) {
         throw InputError(
@@ -85,7 +101,8 @@ Terrain Site::terrain() const {
             folder_.string(), manifest_.terrain, terrain_version, remake_command(folder_));
     }
     Config config = config_;
-    for (DemConfig& dem : config.dems) dem.stored = file(dem.stored.filename());
+    open_stores(config.dems);
+    open_stores(config.albedo.mosaics);
     for (fs::path* list : {&config.features.craters, &config.features.rocks}) {
         if (!list->empty()) *list = file(list->filename());
     }

@@ -27,11 +27,17 @@ public:
 
     std::vector<Prop> props() const;
 
+    /// In no particular order. Quicker than `terrain().dems()`.
+    std::vector<StoredDem> dems() const;
+
     /// The function that the site was sampled from. Throws InputError if this version would give other
     /// ground.
     Terrain terrain() const;
 
 private:
+    /// Points each source at its store in this folder, and checks each store once: tiles share one.
+    std::set<fs::path> open_stores(std::vector<DemConfig>& sources) const;
+
     fs::path folder_;
     Manifest manifest_;
     Config config_;

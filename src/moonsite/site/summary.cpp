@@ -1,5 +1,7 @@
 #include "moonsite/site/summary.h"
 
+#include <fmt/ranges.h>
+
 #include "moonsite/core/error.h"
 #include "moonsite/core/text.h"
 
@@ -25,12 +27,10 @@ std::string dem_lines(const DemSummary& dem, bool is_coarsest) {
 std::string level_lines(const SiteSummary& summary) {
     const Layout& layout = summary.layout;
     const Bounds reach = layout.levels.back().bounds();
-    const bool real_horizon = std::ranges::any_of(
-        summary.dems, [&](const DemSummary& dem) { return dem.facts.footprint.contains(reach); });
     std::string text = fmt::format(
         "Levels   {}, texels of {} to {}, out to {}; the horizon is {}\n", layout.levels.size(),
         format_length(layout.levels.front().texel_m), format_length(layout.levels.back().texel_m),
-        format_length(std::min(reach.size().x, reach.size().y) / 2), real_horizon ? "real" : "synthetic");
+        format_length(std::min(reach.size().x, reach.size().y) / 2), name_of(horizon_of(summary.ground)));
     if (layout.dropped_levels > 0) {
         text += fmt::format(
             "         the finest {} left out, for the atlas cannot hold so long a path; lower levels.quality "
@@ -47,6 +47,34 @@ std::string prop_lines(const PropSummary& prop, std::size_t number) {
                     prop.name, format_length(prop.size_m.x), format_length(prop.size_m.y),
                     format_length(prop.size_m.z), prop.triangles, prop.position_m.x, prop.position_m.y);
     for (const std::string& notice : prop.notices) text += fmt::format("         {}\n", notice);
+    return text;
+}
+
+std::string caution_lines(const SiteSummary& summary) {
+    const Cautions& cautions = summary.cautions;
+    std::string text;
+    for (std::size_t i = 0; i < cautions.pads.size(); ++i) {
+        constexpr double level_enough_deg = 5;
+        const auto& [position, tilt_deg] = cautions.pads[i];
+        text += fmt::format("Pad {:<4} at {:.2f}, {:.2f} is tilted {:.1f} degrees{}\n", i + 1, position.x,
+                            position.y, tilt_deg,
+                            tilt_deg > level_enough_deg
+                                ? "; a pad is cleared but not levelled, so move it if that is too steep"
+                                : "");
+    }
+    if (const auto& off = cautions.off_dem) {
+        std::vector<std::size_t> numbers = off->waypoints;
+        for (std::size_t& number : numbers) ++number;
+        text += fmt::format("Caution  {} of the rover's path is outside {}, on coarser or statistical ground",
+                            format_length(off->length_m), off->dem);
+        if (!numbers.empty())
+            text += fmt::format(": waypoint{} {}", numbers.size() == 1 ? "" : "s", fmt::join(numbers, ", "));
+        text += "\n";
+    }
+    for (const auto& [prop, position] : cautions.collisions) {
+        text += fmt::format("Caution  the rover's path runs into prop {}, {}, at {:.2f}, {:.2f}\n", prop + 1,
+                            summary.props.at(prop).name, position.x, position.y);
+    }
     return text;
 }
 
@@ -68,6 +96,7 @@ SiteSummary summarise(const Terrain& terrain) {
         const StoredDem& dem = terrain.dems()[i];
         summary.dems.push_back({dem.facts(), terrain.dem_offsets_m()[i], dem.touches({0, 0}, 0)});
     }
+    summary.ground = measured_ground(terrain.dems());
     return summary;
 }
 
@@ -76,11 +105,13 @@ std::string summary_text(const SiteSummary& summary) {
     std::string text = fmt::format(
         "Site     {}, seed {}, at {:.5f}, {:.5f}; origin {:.2f} m above the sphere\n", config.preset,
         config.seed, config.site.latitude_deg, config.site.longitude_deg, summary.origin_height_m);
+    text += input_lines(config, summary.lists);
     for (std::size_t i = 0; i < summary.dems.size(); ++i) text += dem_lines(summary.dems[i], i == 0);
+    if (!summary.dems.empty()) text += fmt::format("Ground   round the site, {}\n", describe(summary.ground));
     text += level_lines(summary);
     for (std::size_t i = 0; i < summary.props.size(); ++i) text += prop_lines(summary.props[i], i + 1);
-    return text + time_line(summary.times) + fmt::format("Wrote    {}\n", summary.folder.string()) +
-           describe(summary.kept_edits);
+    return text + caution_lines(summary) + time_line(summary.times) +
+           fmt::format("Wrote    {}\n", summary.folder.string()) + describe(summary.kept_edits);
 }
 
 }  // namespace moonsite

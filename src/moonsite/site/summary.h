@@ -4,6 +4,9 @@
 #include "moonsite/core/progress.h"
 #include "moonsite/io/output_folder.h"
 #include "moonsite/levels/layout.h"
+#include "moonsite/site/cautions.h"
+#include "moonsite/site/inputs.h"
+#include "moonsite/site/measured_ground.h"
 #include "moonsite/site/staged_props.h"
 #include "moonsite/terrain/terrain.h"
 
@@ -20,10 +23,13 @@ struct SiteSummary {
     Config config{};  ///< With what was derived from the ground.
     double origin_height_m = 0;
     std::vector<DemSummary> dems{};  ///< Coarsest first.
+    MeasuredGround ground{};
+    std::vector<ListSummary> lists{};
     Layout layout{};
     std::size_t craters = 0;  ///< In the site's catalogues.
     std::size_t rocks = 0;
     std::vector<PropSummary> props{};
+    Cautions cautions{};
     std::vector<KeptEdit> kept_edits{};
     std::vector<Lap> times{};
 };

@@ -9,7 +9,6 @@
 #include "moonsite/core/progress.h"
 #include "moonsite/core/text.h"
 #include "moonsite/dem/gdal.h"
-#include "moonsite/export/output.h"
 
 namespace moonsite {
 namespace {
@@ -93,11 +92,11 @@ std::size_t stream_lines(const Terrain& terrain, const Selection& selection,
     return rows;
 }
 
-std::size_t export_text(const Terrain& terrain, const Selection& selection, const fs::path& path,
+std::size_t export_text(const Terrain& terrain, const Selection& selection, const ExportTarget& target,
                         const std::string& head, void (*format)(const Row&, std::string&),
                         std::string_view tail) {
     constexpr double row_bytes = 120;
-    ExportOutput output(path, row_bytes * expected_rows(terrain.config(), selection));
+    ExportOutput output(target, row_bytes * expected_rows(terrain.config(), selection));
     OutputFile file(output.path());
     file.write(bytes_of(head));
     const std::size_t rows =
@@ -179,21 +178,22 @@ private:
 
 }  // namespace
 
-std::size_t export_csv(const Terrain& terrain, const Selection& selection, const fs::path& path) {
-    return export_text(terrain, selection, path, header_of(selection.kind) + "\n", csv_line, "");
+std::size_t export_csv(const Terrain& terrain, const Selection& selection, const ExportTarget& target) {
+    return export_text(terrain, selection, target, header_of(selection.kind) + "\n", csv_line, "");
 }
 
-std::size_t export_diam(const Terrain& terrain, const Selection& selection, const fs::path& path) {
+std::size_t export_diam(const Terrain& terrain, const Selection& selection, const ExportTarget& target) {
     const std::string head = fmt::format(
         "# {}. Kilometres and degrees.\narea = {}\ncrater = {{diameter, fraction, lon, lat, "
         "topo_scale_factor\n",
         signature, selection.window.area() / 1e6);
-    return export_text(terrain, selection, path, head, diam_line, "}\n");
+    return export_text(terrain, selection, target, head, diam_line, "}\n");
 }
 
-std::size_t export_geopackage(const Terrain& terrain, const Selection& selection, const fs::path& path) {
+std::size_t export_geopackage(const Terrain& terrain, const Selection& selection,
+                              const ExportTarget& target) {
     constexpr double row_bytes = 240;  // with its spatial index
-    ExportOutput output(path, row_bytes * expected_rows(terrain.config(), selection));
+    ExportOutput output(target, row_bytes * expected_rows(terrain.config(), selection));
     start_gdal();
     // A fixed date keeps equal inputs giving equal bytes.
     const CPLConfigOptionSetter date("OGR_CURRENT_DATE", "2000-01-01T00:00:00.000Z", false);
@@ -204,11 +204,6 @@ std::size_t export_geopackage(const Terrain& terrain, const Selection& selection
     table.close();
     output.commit();
     return rows;
-}
-
-bool is_exported_csv(std::string_view text) {
-    const std::string_view header = text.substr(0, text.find('\n'));
-    return header.starts_with("x_m,y_m,diameter_m,") && header.ends_with(place_columns);
 }
 
 }  // namespace moonsite

@@ -97,9 +97,9 @@ Json placement_facts(const SiteFrame& frame, const dvec3& origin, bool y_up) {
 }
 
 void export_mesh(MeshModel model, MeshFormat format, const SiteFrame& frame, double max_error_m,
-                 const fs::path& path) {
+                 const ExportTarget& target) {
     const double triangle_bytes = format == MeshFormat::obj ? 120 : 50;
-    ExportOutput output(path, triangle_bytes * static_cast<double>(model.triangles()));
+    ExportOutput output(target, triangle_bytes * static_cast<double>(model.triangles()));
     Json facts = placement_facts(frame, model.origin, format == MeshFormat::glb || format == MeshFormat::obj);
     facts.update({{"max_error_m", max_error_m}, {"triangles", model.triangles()}});
     if (format == MeshFormat::glb) {
@@ -107,7 +107,7 @@ void export_mesh(MeshModel model, MeshFormat format, const SiteFrame& frame, dou
     } else {
         write_through_assimp(std::move(model), format, output);
     }
-    output.commit(facts);
+    output.commit_with_sidecar(facts);
 }
 
 }  // namespace moonsite

@@ -10,7 +10,7 @@ enum class MeshFormat : std::uint8_t { glb, obj, stl, ply };
 
 /// With a sidecar that holds the transform to Moon-fixed axes.
 void export_mesh(MeshModel model, MeshFormat format, const SiteFrame& frame, double max_error_m,
-                 const fs::path& path);
+                 const ExportTarget& target);
 
 /// Turns the scene so that y is up.
 void write_glb(MeshModel model, const fs::path& path);

@@ -153,12 +153,6 @@ dvec3 mesh_origin(const Terrain& terrain, const Region& region, double tolerance
     return glm::round(terrain.frame().cartesian(area.centre(), ground_m - terrain.frame().origin_height_m()));
 }
 
-std::string origin_note(const dvec3& origin) {
-    if (origin == dvec3(0)) return "";
-    return fmt::format("\nFor precision, its origin is {} m east, {} m north and {} m up from the site's",
-                       origin.x, origin.y, origin.z);
-}
-
 MeshMaterial soil_material(const Terrain& terrain, const Region& region, bool rocks, double gain) {
     const Window& window = region.window;
     const LightConfig& light = terrain.config().light;

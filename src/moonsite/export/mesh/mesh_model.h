@@ -50,9 +50,6 @@ struct MeshOptions {
 /// middle.
 dvec3 mesh_origin(const Terrain& terrain, const Region& region, double tolerance_m);
 
-/// Tells the user of an origin that is not the site's.
-std::string origin_note(const dvec3& origin);
-
 /// Regolith, with the albedo of each texel of `region` in its texture, times `gain`.
 MeshMaterial soil_material(const Terrain& terrain, const Region& region, bool rocks, double gain = 1);
 

@@ -2,7 +2,7 @@
 
 #include "moonsite/core/error.h"
 #include "moonsite/core/json.h"
-#include "moonsite/export/output.h"
+
 #include "moonsite/export/raster/blocks.h"
 #include "moonsite/export/raster/reproject.h"
 #include "moonsite/io/npy.h"
@@ -22,22 +22,14 @@ Json facts_of(const RasterPlan& plan, FirstRow first_row) {
 }
 
 /// Unreal's unit is the centimetre, and a code stands for (code - 32768) / 128 times its z scale.
-std::string describe_unreal(double spacing_m, Coding height, Json& facts) {
-    const dvec3 scale = 100.0 * dvec3(spacing_m, spacing_m, 128 * height.step);
-    const double location_z = 100 * (height.offset + 32768 * height.step);
-    facts["unreal"] = {{"scale", scale}, {"location_z", location_z}};
-    return fmt::format("\nIn Unreal: Scale {:.6f}, {:.6f}, {:.6f}; Location Z {:.3f}", scale.x, scale.y,
-                       scale.z, location_z);
+UnrealImport unreal_import(double spacing_m, Coding height) {
+    return {100.0 * dvec3(spacing_m, spacing_m, 128 * height.step),
+            100 * (height.offset + 32768 * height.step)};
 }
 
 /// Unity's RAW importer divides a code by 65536.
-std::string describe_unity(double side_m, Coding height, Json& facts) {
-    const dvec3 size(side_m, 65536 * height.step, side_m);
-    facts["unity"] = {{"terrain_size", size}, {"position_y", height.offset}};
-    return fmt::format(
-        "\nIn Unity: Depth 16 bit, Byte Order Windows, Flip Vertically off; Terrain Size {:.8g}, {:.6f}, "
-        "{:.8g}; Position Y {:.5f}",
-        size.x, size.y, size.z, height.offset);
+UnityImport unity_import(double side_m, Coding height) {
+    return {{side_m, 65536 * height.step, side_m}, height.offset};
 }
 
 }  // namespace
@@ -72,7 +64,7 @@ void write_coded_png(const RasterPlan& plan, Coding coding, const fs::path& scra
     });
 }
 
-std::string export_grey(const RasterPlan& plan, const GreyOptions& options, const fs::path& path) {
+GreyScale export_grey(const RasterPlan& plan, const GreyOptions& options, const ExportTarget& target) {
     const Window& window = plan.window;
     if (options.png && std::max(window.width, window.height) > max_image_side)
         throw InputError("that PNG would be {} x {}; the limit on a side is {}", window.width, window.height,
@@ -80,7 +72,7 @@ std::string export_grey(const RasterPlan& plan, const GreyOptions& options, cons
     const FirstRow first_row =
         !options.png && options.engine == Engine::unity ? FirstRow::south : FirstRow::north;
     ExportOutput output(
-        path, (options.png ? 4.0 : 2.0) * window.width * window.height,
+        target, (options.png ? 4.0 : 2.0) * window.width * window.height,
         fmt::format("{} grey {} {}", plan.recipe(), options.png, static_cast<int>(first_row)));
     const Coding coding = Coding::spanning(options.most ? dvec2(0, *options.most) : plan.range());
     if (options.png) {
@@ -91,26 +83,29 @@ std::string export_grey(const RasterPlan& plan, const GreyOptions& options, cons
 
     Json facts = facts_of(plan, first_row);
     facts.update({{"offset", coding.offset}, {"step", coding.step}});
-    std::string text =
-        fmt::format("16 bits; {} = {:.10g} + {:.10g} * code", plan.name, coding.offset, coding.step);
-    if (plan.unit == "m") {
-        const Coding height{coding.offset - options.origin_height_m, coding.step};
-        if (options.engine == Engine::unreal) text += describe_unreal(plan.transform[1], height, facts);
-        if (options.engine == Engine::unity)
-            text += describe_unity(plan.transform[1] * (window.width - 1), height, facts);
+    GreyScale scale{coding};
+    const Coding height{coding.offset - options.origin_height_m, coding.step};
+    if (plan.unit == "m" && options.engine == Engine::unreal) {
+        const UnrealImport& unreal = scale.unreal.emplace(unreal_import(plan.transform[1], height));
+        facts["unreal"] = {{"scale", unreal.scale}, {"location_z", unreal.location_z}};
     }
-    output.commit(facts);
-    return text;
+    if (plan.unit == "m" && options.engine == Engine::unity) {
+        const UnityImport& unity =
+            scale.unity.emplace(unity_import(plan.transform[1] * (window.width - 1), height));
+        facts["unity"] = {{"terrain_size", unity.terrain_size}, {"position_y", unity.position_y}};
+    }
+    output.commit_with_sidecar(facts);
+    return scale;
 }
 
-std::size_t export_npy(const RasterPlan& plan, const fs::path& path) {
-    ExportOutput output(path, plan.bytes(), plan.recipe() + "npy");
+std::size_t export_npy(const RasterPlan& plan, const ExportTarget& target) {
+    ExportOutput output(target, plan.bytes(), plan.recipe() + "npy");
     const std::size_t kept =
         fill_rows(plan, output.path(),
                   bytes_of(npy_header(plan.type == GDT_Byte ? 'u' : 'f', plan.pixel_bytes(),
                                       {plan.window.height, plan.window.width})),
                   FirstRow::north);
-    output.commit(facts_of(plan, FirstRow::north));
+    output.commit_with_sidecar(facts_of(plan, FirstRow::north));
     return kept;
 }
 

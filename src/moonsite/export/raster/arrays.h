@@ -1,6 +1,7 @@
 // Rasters in formats that cannot say where they lie or what their numbers mean. A sidecar says it for them.
 #pragma once
 
+#include "moonsite/export/output.h"
 #include "moonsite/export/raster/raster_plan.h"
 
 namespace moonsite {
@@ -29,10 +30,27 @@ struct GreyOptions {
     double origin_height_m;      ///< What an engine calls zero.
 };
 
-/// Returns the scale, in words, and what to type into the engine.
-std::string export_grey(const RasterPlan& plan, const GreyOptions& options, const fs::path& path);
+/// What to type into Unreal's importer, in its centimetres.
+struct UnrealImport {
+    dvec3 scale;
+    double location_z;
+};
+
+/// The same for Unity, in metres.
+struct UnityImport {
+    dvec3 terrain_size;
+    double position_y;
+};
+
+struct GreyScale {
+    Coding coding;
+    std::optional<UnrealImport> unreal{};  ///< Of heights, for that engine.
+    std::optional<UnityImport> unity{};
+};
+
+GreyScale export_grey(const RasterPlan& plan, const GreyOptions& options, const ExportTarget& target);
 
 /// Returns how many blocks a killed run had left.
-std::size_t export_npy(const RasterPlan& plan, const fs::path& path);
+std::size_t export_npy(const RasterPlan& plan, const ExportTarget& target);
 
 }  // namespace moonsite

@@ -5,6 +5,8 @@
 namespace moonsite {
 namespace {
 
+using Hash = std::array<std::uint8_t, 16>;
+
 fs::path journal_of(const fs::path& path) {
     return path.string() + ".journal";
 }
@@ -39,7 +41,7 @@ std::size_t fill_blocks(const RasterPlan& plan, const fs::path& path, const Bloc
     const RandomAccessFile file(path);
     const RandomAccessFile journal(journal_of(path));
     const Tiling blocks{plan.window};
-    using Hash = std::array<std::uint8_t, 16>;
+
     const auto entry = [](std::size_t n) { return static_cast<std::int64_t>(n * sizeof(Hash)); };
     const auto runs = [&](std::size_t n, Bytes& block, auto visit) {
         for_each_run(block, blocks.texels(blocks.nth(n)).height, layout.offset(blocks.nth(n)),
@@ -65,6 +67,20 @@ std::size_t fill_blocks(const RasterPlan& plan, const fs::path& path, const Bloc
         progress.advance();
     });
     return kept;
+}
+
+std::vector<std::string> whole_block_hashes(const RasterPlan& plan, const fs::path& path) {
+    const MappedFile journal(journal_of(path));
+    const Tiling blocks{plan.window};
+    std::vector<std::string> hashes(blocks.count());
+    for (std::size_t n = 0; n < blocks.count(); ++n) {
+        const ivec2 block = blocks.nth(n);
+        const Window part = blocks.texels(block);
+        if (part.width == blocks.side && part.height == blocks.side)
+            hashes[static_cast<std::size_t>(block.y) * blocks.size().x + block.x] =
+                journal.text().substr(n * sizeof(Hash), sizeof(Hash));
+    }
+    return hashes;
 }
 
 std::size_t fill_rows(const RasterPlan& plan, const fs::path& path, ByteView header, FirstRow first_row) {

@@ -21,6 +21,10 @@ bool is_begun(const fs::path& path);
 std::size_t fill_blocks(const RasterPlan& plan, const fs::path& path, const BlockLayout& layout,
                         Progress& progress);
 
+/// From the journal of a filled file: the hash of each whole block, row by row. Those of the blocks that the
+/// window cuts are empty.
+std::vector<std::string> whole_block_hashes(const RasterPlan& plan, const fs::path& path);
+
 enum class FirstRow : std::uint8_t { north, south };
 
 /// The same for a header followed by whole rows.

@@ -3,7 +3,7 @@
 #include "moonsite/core/error.h"
 #include "moonsite/core/parallel.h"
 #include "moonsite/dem/gdal.h"
-#include "moonsite/export/output.h"
+
 #include "moonsite/export/raster/blocks.h"
 #include "moonsite/io/program.h"
 
@@ -36,10 +36,11 @@ std::int64_t block_fact(GDALDataset& tiff, std::string_view fact, ivec2 block) {
 }
 
 /// GDAL lays out every block as a hole in the file, which takes no time.
-void create_empty(const RasterPlan& plan, const Stamp& stamp, const fs::path& path) {
+void create_empty(const RasterPlan& plan, const Stamp& stamp, const ExportTarget& target,
+                  const fs::path& path) {
     const std::array<const char*, 4> options{"TILED=YES", "BLOCKXSIZE=256", "BLOCKYSIZE=256", nullptr};
     CPLErrorReset();
-    // Delivery has checked the space, allowing for holes that are already filled.
+    // ExportOutput has checked the space, allowing for holes that are already filled.
     const CPLConfigOptionSetter unchecked("CHECK_DISK_FREE_SPACE", "NO", false);
     GDALDataset* tiff =
         GDALDataset::FromHandle(GDALCreate(GDALGetDriverByName("GTiff"), path.c_str(), plan.window.width,
@@ -51,6 +52,7 @@ void create_empty(const RasterPlan& plan, const Stamp& stamp, const fs::path& pa
         tiff->SetMetadataItem("MOONSITE_RECIPE", stamp.recipe.c_str());
         tiff->SetMetadataItem("MOONSITE_BUILD", stamp.build.c_str());
         tiff->SetMetadataItem("MOONSITE_INSTRUCTIONS", stamp.instructions.c_str());
+        for (const auto& [key, text] : ground_tags(target)) tiff->SetMetadataItem(key.c_str(), text.c_str());
         tiff->GetRasterBand(1)->SetDescription(plan.name.c_str());
         tiff->GetRasterBand(1)->SetUnitType(plan.unit.c_str());
     }
@@ -69,6 +71,14 @@ std::size_t fill_tiff(const RasterPlan& plan, const fs::path& path, Progress& pr
         throw MachineError("cannot write {}: GDAL did not lay out its blocks in order",
                            path.filename().string());
     return fill_blocks(plan, path, {offset, row_bytes}, progress);
+}
+
+/// The blocks were hashed as they were made, and if they end the file, only its header is left to read.
+Digest digest_of_tiled(const RasterPlan& plan, const fs::path& path) {
+    const std::size_t block_bytes = std::size_t{piece_side} * piece_side * plan.pixel_bytes();
+    const std::int64_t last = block_fact(*open_tiff(path), "OFFSET", Tiling{plan.window}.size() - 1);
+    if (last + block_bytes != fs::file_size(path)) return digest_in_pieces(path, block_bytes);
+    return digest_in_pieces(path, block_bytes, whole_block_hashes(plan, path));
 }
 
 void optimise_for_cloud(const fs::path& from, const fs::path& to, bool labels) {
@@ -114,22 +124,28 @@ std::optional<Stamp> read_stamp(const fs::path& path) {
     return Stamp{item("MOONSITE_RECIPE"), item("MOONSITE_BUILD"), item("MOONSITE_INSTRUCTIONS")};
 }
 
+std::map<std::string, std::string> ground_tags(const ExportTarget& target) {
+    std::map<std::string, std::string> tags{{"MOONSITE_GROUND", describe(target.ground)}};
+    if (target.horizon) tags["MOONSITE_HORIZON"] = name_of(*target.horizon);
+    return tags;
+}
+
 double geotiff_bytes(const RasterPlan& plan, TiffKind kind) {
     const double tiled =
         static_cast<double>(Tiling{plan.window}.count()) * piece_side * piece_side * plan.pixel_bytes();
     return kind == TiffKind::tiled ? tiled : 2.7 * tiled;  // itself, the copy, and its overviews twice
 }
 
-std::size_t export_geotiff(const RasterPlan& plan, const TiffOptions& options, const fs::path& path,
+std::size_t export_geotiff(const RasterPlan& plan, const TiffOptions& options, const ExportTarget& target,
                            Progress& progress) {
     const bool cloud = options.kind == TiffKind::cloud_optimised;
-    ExportOutput output(path, geotiff_bytes(plan, options.kind), options.recipe + (cloud ? "cog" : "tiff"));
+    ExportOutput output(target, geotiff_bytes(plan, options.kind), options.recipe + (cloud ? "cog" : "tiff"));
     const fs::path tiled = cloud ? output.scratch(".tiled") : output.path();
-    if (!is_begun(tiled)) create_empty(plan, Stamp::here(options.recipe), tiled);
+    if (!is_begun(tiled)) create_empty(plan, Stamp::here(options.recipe), target, tiled);
     const std::size_t kept = fill_tiff(plan, tiled, progress);
     if (cloud) optimise_for_cloud(tiled, output.path(), plan.type == GDT_Byte);
     if (options.durable) RandomAccessFile(output.path()).sync();
-    output.commit();
+    output.commit(cloud ? std::nullopt : std::optional(digest_of_tiled(plan, tiled)));
     return kept;
 }
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <map>
+
 #include "moonsite/core/progress.h"
+#include "moonsite/export/output.h"
 #include "moonsite/export/raster/raster_plan.h"
 
 namespace moonsite {
@@ -31,11 +34,14 @@ struct Stamp {
 /// Nothing if the file is absent, cut short or not ours.
 std::optional<Stamp> read_stamp(const fs::path& path);
 
+/// The metadata, by key, that says how much of the ground is measured.
+std::map<std::string, std::string> ground_tags(const ExportTarget& target);
+
 /// The disk space that writing needs.
 double geotiff_bytes(const RasterPlan& plan, TiffKind kind);
 
 /// Streams, and advances `progress` for each block. Returns how many blocks a killed run had left.
-std::size_t export_geotiff(const RasterPlan& plan, const TiffOptions& options, const fs::path& path,
+std::size_t export_geotiff(const RasterPlan& plan, const TiffOptions& options, const ExportTarget& target,
                            Progress& progress);
 
 }  // namespace moonsite

@@ -9,43 +9,59 @@
 
 #include "moonsite/geo/sky.h"
 #include "moonsite/io/files.h"
+#include "moonsite/site/measured_ground.h"
 
 namespace moonsite {
 namespace {
 
-/// A peak 10 km high sinks below a level horizon at 186 km.
-constexpr double reach_m = 250e3;
-
 /// How far each lattice looks, in its own texels.
 int sight(const Grid& grid) {
-    return std::min(48, ceil_int(reach_m / grid.texel_m));
+    return std::min(48, ceil_int(horizon_reach_m / grid.texel_m));
 }
 
 double sight_m(const Grid& grid) {
     return sight(grid) * grid.texel_m;
 }
 
+struct SunPosition {
+    double slope;
+    double strength;        ///< 1, except in an eclipse.
+    double light_from = 0;  ///< The strengths of this one and of all higher ones in its sector.
+};
+
 /// The Sun's positions within one degree of azimuth.
 struct Sector {
     dvec2 heading{0};
-    std::vector<double> slopes;  ///< Ascending.
+    std::vector<SunPosition> suns;  ///< Ascending.
+
+    double light_above(double slope) const {
+        const auto first_lit = std::ranges::upper_bound(suns, slope, {}, &SunPosition::slope);
+        return first_lit == suns.end() ? 0 : first_lit->light_from;
+    }
 };
 
-std::vector<Sector> sun_sectors(const SiteFrame& frame, std::span<const Instant> times) {
+std::vector<Sector> sun_sectors(const Terrain& terrain, std::span<const Instant> times) {
     std::map<int, Sector> by_degree;
     for (const Instant time : times) {
-        const dvec3 sun = sky_from_site(frame, time).sun;
-        Sector& sector = by_degree[floor_int(azimuth_deg(sun))];
-        sector.heading += glm::normalize(dvec2(sun));
-        sector.slopes.push_back(sun.z / glm::length(dvec2(sun)));
+        const Sky sky = sky_from_site(terrain.frame(), time);
+        Sector& sector = by_degree[floor_int(azimuth_deg(sky.sun))];
+        sector.heading += glm::normalize(dvec2(sky.sun));
+        sector.suns.push_back({sky.sun.z / glm::length(dvec2(sky.sun)), sun_strength(terrain, sky)});
     }
     std::vector<Sector> sectors;
     for (auto& [degree, sector] : by_degree) {
         sector.heading = glm::normalize(sector.heading);
-        std::ranges::sort(sector.slopes);
+        std::ranges::sort(sector.suns, {}, &SunPosition::slope);
+        double light = 0;
+        for (std::size_t i = sector.suns.size(); i-- > 0;)
+            sector.suns[i].light_from = light += sector.suns[i].strength;
         sectors.push_back(std::move(sector));
     }
     return sectors;
+}
+
+bool has_eclipse(const Sector& sector) {
+    return std::ranges::any_of(sector.suns, [](const SunPosition& sun) { return sun.strength < 1; });
 }
 
 /// One lattice of the cascade. An eye at height z has its horizon at the slope `x - y * z` of `horizon`: x
@@ -72,7 +88,7 @@ std::vector<Stage> cascade(const SiteFrame& frame, const RasterLayer& height, Gr
             z.at(x, y) = frame.cartesian(grid.centre(x, y), z.at(x, y) - frame.origin_height_m()).z;
         });
         stages.push_back({grid, std::move(z), Raster<dvec2>(window)});
-    } while (sight_m(grid) < reach_m);
+    } while (sight_m(grid) < horizon_reach_m);
     return stages;
 }
 
@@ -123,9 +139,14 @@ void find_horizons(Stage& stage, const Stage* coarser, dvec2 heading, double nea
 
 }  // namespace
 
+double sun_strength(const Terrain& terrain, const Sky& sky) {
+    return terrain.config().light.eclipses ? uneclipsed(sky) : 1;
+}
+
 RasterLayer illumination_layer(const Terrain& terrain, bool rocks, std::span<const Instant> times) {
     const SiteFrame frame = terrain.frame();
-    const auto sample = [frame, height = height_layer(terrain, rocks), sectors = sun_sectors(frame, times),
+    const std::vector<Sector> sectors = sun_sectors(terrain, times);
+    const auto sample = [frame, height = height_layer(terrain, rocks), sectors,
                          count = static_cast<double>(times.size())](const Grid& grid, const Window& window) {
         std::vector<Stage> stages = cascade(frame, height, grid, window);
         Raster<double> lit(window, 0);
@@ -134,10 +155,8 @@ RasterLayer illumination_layer(const Terrain& terrain, bool rocks, std::span<con
                 find_horizons(stages[i], i + 1 < stages.size() ? &stages[i + 1] : nullptr, sector.heading,
                               i > 0 ? sight_m(stages[i - 1].grid) : 0);
             }
-            for_each_texel(window, [&](int x, int y) {
-                const auto first_lit = std::ranges::upper_bound(sector.slopes, stages[0].slope(x, y));
-                lit.at(x, y) += static_cast<double>(sector.slopes.end() - first_lit);
-            });
+            for_each_texel(window,
+                           [&](int x, int y) { lit.at(x, y) += sector.light_above(stages[0].slope(x, y)); });
         }
         for_each_texel(window, [&](int x, int y) { lit.at(x, y) /= count; });
         return lit;
@@ -146,7 +165,8 @@ RasterLayer illumination_layer(const Terrain& terrain, bool rocks, std::span<con
             "",
             1,
             {{Filter::bilinear, sample}},
-            hash_of({bytes_of(times)}) + (rocks ? "" : " without rocks")};
+            hash_of({bytes_of(times)}) + (rocks ? "" : " without rocks") +
+                (std::ranges::any_of(sectors, has_eclipse) ? " with eclipses" : "")};
 }
 
 }  // namespace moonsite

@@ -4,13 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <bit>
-#include <map>
 
 #include "moonsite/core/error.h"
 #include "moonsite/core/text.h"
 #include "moonsite/dem/gdal.h"
-#include "moonsite/export/output.h"
+
 #include "moonsite/export/raster/reproject.h"
+#include "moonsite/io/output_files.h"
 
 namespace moonsite {
 namespace {
@@ -30,20 +30,24 @@ std::string tile_name(ivec2 tile) {
     return fmt::format("r{0:04}/r{0:04}_c{1:04}.tif", tile.y, tile.x);
 }
 
-std::string vrt_text(const RasterPlan& plan, const Tiling& tiles) {
+std::string vrt_text(const RasterPlan& plan, const ExportTarget& target) {
+    const Tiling tiles = tiles_of(plan.window);
+    std::string tags;
+    for (const auto& [key, text] : ground_tags(target))
+        tags += fmt::format(R"(<MDI key="{}">{}</MDI>)", key, text);
     const char* type = GDALGetDataTypeName(plan.type);
     std::string text =
         fmt::format(R"(<VRTDataset rasterXSize="{}" rasterYSize="{}">
   <!-- {} -->
   <SRS>{}</SRS>
   <GeoTransform>{}</GeoTransform>
-  <Metadata><MDI key="MOONSITE_RECIPE">{}</MDI></Metadata>
+  <Metadata><MDI key="MOONSITE_RECIPE">{}</MDI>{}</Metadata>
   <VRTRasterBand dataType="{}" band="1">
     <Description>{}</Description>
     <UnitType>{}</UnitType>
 )",
                     plan.window.width, plan.window.height, signature, escape_html(wkt_of(*plan.crs)),
-                    fmt::join(plan.transform, ", "), plan.recipe(), type, plan.name, plan.unit);
+                    fmt::join(plan.transform, ", "), plan.recipe(), tags, type, plan.name, plan.unit);
     for (std::size_t n = 0; n < tiles.count(); ++n) {
         const ivec2 tile = tiles.nth(n);
         const Window part = tiles.texels(tile);
@@ -76,27 +80,24 @@ Mosaic read_mosaic(const fs::path& vrt) {
     const auto value = [&](const char* path) { return root ? CPLGetXMLValue(root.get(), path, "") : ""; };
     const Window window{0, 0, std::atoi(value("rasterXSize")), std::atoi(value("rasterYSize"))};
     if (window.empty() || head.find(signature) == std::string::npos || tiles_of(window).count() > max_tiles)
-        throw InputError("{} is not a mosaic that Moonsite wrote", vrt.string());
+        throw InputError("{} was not written by Moonsite, or is damaged", vrt.string());
     return {tiles_of(window), value("Metadata.MDI")};
 }
 
 /// Every shard would write the same bytes, so it does not matter which is first.
-void claim_folder(const RasterPlan& plan, const fs::path& folder) {
-    const fs::path vrt = folder / vrt_name;
-    if (!fs::exists(vrt)) replace_file(vrt, {bytes_of(vrt_text(plan, tiles_of(plan.window)))});
+void claim_folder(const RasterPlan& plan, const ExportTarget& target) {
+    const fs::path vrt = target.path / vrt_name;
+    if (!fs::exists(vrt) || target.overwrite == Overwrite::any_file) {
+        const std::string text = vrt_text(plan, target);
+        OutputFiles({vrt}, Overwrite::any_file).write(vrt, {bytes_of(text)});
+    }
+    if (MappedFile(vrt).text().find(signature) == std::string_view::npos)
+        require_replaceable(vrt, target.overwrite);
     if (read_mosaic(vrt).recipe != plan.recipe()) {
         throw InputError(
             "{} holds the tiles of another site, layer, window, resolution or type; write to another folder",
-            folder.string());
+            target.path.string());
     }
-}
-
-/// "3 tiles (a, b, c)", naming the first few.
-std::string some_of(const std::vector<std::string>& names) {
-    constexpr std::size_t most = 3;
-    return fmt::format("{} tile{} ({}{})", names.size(), names.size() == 1 ? "" : "s",
-                       fmt::join(std::span(names).first(std::min(most, names.size())), ", "),
-                       names.size() > most ? ", ..." : "");
 }
 
 std::size_t count_absent(const Tiling& tiles, const fs::path& folder) {
@@ -118,7 +119,8 @@ Shard parse_shard(std::string_view text) {
     return {static_cast<int>(numbers.x), static_cast<int>(numbers.y)};
 }
 
-std::string export_shard(const RasterPlan& plan, TiffKind kind, Shard shard, const fs::path& folder) {
+ShardResult export_shard(const RasterPlan& plan, TiffKind kind, Shard shard, const ExportTarget& target) {
+    const fs::path& folder = target.path;
     const Tiling tiles = tiles_of(plan.window);
     if (tiles.count() > max_tiles)
         throw InputError("that mosaic would have {} tiles, and the limit is a million", tiles.count());
@@ -133,8 +135,11 @@ std::string export_shard(const RasterPlan& plan, TiffKind kind, Shard shard, con
     std::size_t blocks = 0;
     for (std::size_t n = first; n < end; ++n) {
         const ivec2 tile = tiles.nth(n);
-        if (read_stamp(folder / tile_name(tile)) == Stamp::here(mosaic.recipe_of(tile))) continue;
-        refuse_foreign(folder / tile_name(tile));
+        const fs::path file = folder / tile_name(tile);
+        if (read_stamp(file) == Stamp::here(mosaic.recipe_of(tile)) &&
+            ownership_of(file) != Ownership::edited)
+            continue;
+        require_replaceable(file, target.overwrite);
         wanted.push_back(tile);
         bytes += geotiff_bytes(plan.cropped(tiles.texels(tile)), TiffKind::tiled);
         blocks += Tiling{tiles.texels(tile)}.count();
@@ -142,44 +147,39 @@ std::string export_shard(const RasterPlan& plan, TiffKind kind, Shard shard, con
     require_free_space(folder, bytes);
     // Ground that the site cannot give is refused here, before the folder is claimed for it.
     if (!wanted.empty()) plan.sample({tiles.texels(wanted[0]).x, tiles.texels(wanted[0]).y, 1, 1});
-    claim_folder(plan, folder);
+    claim_folder(plan, target);
     {
         Progress progress(plan.name, blocks);
         for (const ivec2 tile : wanted) {
             export_geotiff(plan.cropped(tiles.texels(tile)), {kind, mosaic.recipe_of(tile), true},
-                           folder / tile_name(tile), progress);
+                           target.at(folder / tile_name(tile)), progress);
         }
     }
-    const std::size_t absent = count_absent(tiles, folder);
-    return fmt::format("shard {}/{}, {} tiles written and {} kept\n{}", shard.index, shard.count,
-                       wanted.size(), end - first - wanted.size(),
-                       absent == 0 ? check_mosaic(folder).text
-                                   : fmt::format("{} of {} tiles are still missing", absent, tiles.count()));
+    ShardResult result{shard, wanted.size(), end - first - wanted.size(), tiles.count(),
+                       count_absent(tiles, folder)};
+    if (result.absent == 0) result.report = check_mosaic(folder);
+    return result;
 }
 
 MosaicReport check_mosaic(const fs::path& folder) {
     start_gdal();
     const Mosaic mosaic = read_mosaic(folder / vrt_name);
-    std::map<std::string, std::vector<std::string>> faults;
-    std::map<std::string, std::vector<std::string>> makers;
-    for (std::size_t n = 0; n < mosaic.tiles.count(); ++n) {
+    MosaicReport report{mosaic.tiles.count()};
+    for (std::size_t n = 0; n < report.tiles; ++n) {
         const std::string name = tile_name(mosaic.tiles.nth(n));
         const std::optional<Stamp> stamp = read_stamp(folder / name);
         if (!stamp) {
-            faults[fs::exists(folder / name) ? "damaged" : "missing"].push_back(name);
+            report.faults[fs::exists(folder / name) ? TileFault::damaged : TileFault::missing].push_back(
+                name);
         } else if (stamp->recipe != mosaic.recipe_of(mosaic.tiles.nth(n))) {
-            faults["from another raster or place"].push_back(name);
+            report.faults[TileFault::misplaced].push_back(name);
+        } else if (ownership_of(folder / name) == Ownership::edited) {
+            report.faults[TileFault::edited].push_back(name);
         } else {
-            makers[fmt::format("from build {} on {}", stamp->build, stamp->instructions)].push_back(name);
+            report.makers[{stamp->build, stamp->instructions}].push_back(name);
         }
     }
-    if (faults.empty() && makers.size() == 1)
-        return {true, fmt::format("All {} tiles are there, {}", mosaic.tiles.count(), makers.begin()->first)};
-    if (makers.size() > 1) faults.merge(makers);
-    std::string text;
-    for (const auto& [fault, names] : faults) text += fmt::format("{}: {}\n", fault, some_of(names));
-    return {false,
-            text + "To mend the mosaic, run its shards again, with one build on one kind of processor"};
+    return report;
 }
 
 }  // namespace moonsite

@@ -76,6 +76,8 @@ RasterPlan plan_raster(const SiteFrame& frame, const RasterLayer& layer, const R
             {bounds.min.x, grid.texel_m, 0, bounds.max.y, 0, -grid.texel_m},
             std::make_shared<OGRSpatialReference>(site_crs(frame.place())),
             [layer, grid](const Window& part) { return layer.sample(grid, part); },
+            bounds,
+            grid.texel_m,
             layer.settings};
 }
 

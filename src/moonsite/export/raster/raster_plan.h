@@ -43,6 +43,8 @@ struct RasterPlan {
     std::array<double, 6> transform;  ///< GDAL's, from the file's pixels.
     std::shared_ptr<const OGRSpatialReference> crs;
     std::function<Raster<double>(const Window&)> sample;
+    Bounds area;           ///< Round its pixels, on the site's map.
+    double pixel_m;        ///< On the ground.
     std::string origin{};  ///< Tells apart the sites and settings that give different values.
 
     int pixel_bytes() const { return GDALGetDataTypeSizeBytes(type); }

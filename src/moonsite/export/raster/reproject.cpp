@@ -147,7 +147,11 @@ RasterPlan plan_placed(const SiteFrame& frame, const RasterLayer& layer, const C
     for_each_texel({0, 0, probes + 1, probes + 1}, [&](int i, int j) {
         pixels.push_back(dvec2(0, -size.y) + dvec2(size - 1) * dvec2(i, j) / double{probes});
     });
-    std::ranges::for_each(placement.exactly(pixels), require_in_reach);
+    Bounds area{dvec2(max_reach_m), dvec2(-max_reach_m)};
+    for (const dvec2 position : placement.exactly(pixels)) {
+        require_in_reach(position);
+        area = {glm::min(area.min, position), glm::max(area.max, position)};
+    }
 
     // The longer side of the middle pixel, since meridians crowd toward a pole. Rounded, so that every
     // machine picks one lattice.
@@ -172,6 +176,8 @@ RasterPlan plan_placed(const SiteFrame& frame, const RasterLayer& layer, const C
             placement.transform,
             crs,
             sample,
+            area,
+            pixel_m,
             layer.settings + wkt_of(*crs)};
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "moonsite/export/mesh/mesh_props.h"
+#include "moonsite/export/output.h"
 #include "moonsite/geo/time.h"
 
 namespace moonsite {
@@ -13,10 +14,26 @@ struct WorldOptions {
     bool rocks;
     Instant time;
     std::vector<Prop> props;  ///< Only Gazebo takes any.
+    bool relative_paths;      ///< For MuJoCo. Gazebo's always are.
 };
 
-/// Each returns a summary. Gazebo's heightmaps are square, so it gets the square round the window.
-std::string export_gazebo(const Terrain& terrain, const WorldOptions& options, const fs::path& path);
-std::string export_mujoco(const Terrain& terrain, const WorldOptions& options, const fs::path& path);
+struct WorldSun {
+    Instant time;
+    dvec3 direction;
+    bool clears_skyline;
+    double uneclipsed;  ///< The part of its disk that the Earth does not hide.
+
+    double strength() const { return clears_skyline ? uneclipsed : 0; }
+};
+
+struct WorldResult {
+    ivec2 heights;
+    dvec3 origin;  ///< In the site's frame.
+    WorldSun sun;
+};
+
+/// Gazebo's heightmaps are square, so it gets the square round the window.
+WorldResult export_gazebo(const Terrain& terrain, const WorldOptions& options, const ExportTarget& target);
+WorldResult export_mujoco(const Terrain& terrain, const WorldOptions& options, const ExportTarget& target);
 
 }  // namespace moonsite

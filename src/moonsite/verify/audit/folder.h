@@ -1,5 +1,6 @@
 #pragma once
 
+#include "moonsite/io/output_files.h"
 #include "moonsite/verify/audit/audit.h"
 
 namespace moonsite {
@@ -7,17 +8,15 @@ namespace moonsite {
 /// Where an audit is written: AUDIT.md, audit.html and statistics.html, among whatever else is there.
 class AuditFolder {
 public:
-    /// Throws InputError if one of those names is taken by a file that make-audit did not write, and
-    /// MachineError if nothing can be written there.
-    explicit AuditFolder(fs::path path);
+    /// Throws InputError if one of those may not be replaced, and MachineError if nothing can be written
+    /// there.
+    explicit AuditFolder(const fs::path& folder, Overwrite overwrite = Overwrite::only_ours);
 
-    /// No file is replaced until all are written.
     void write(const Audit& audit) const;
 
 private:
-    void refuse_foreign_files() const;
-
-    fs::path path_;
+    std::vector<fs::path> paths_;
+    OutputFiles files_;
 };
 
 }  // namespace moonsite
