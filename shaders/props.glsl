@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: MIT
-// Hardware, as triangles in the tables. Sight and shadow follow one tree of boxes, without a stack. Within a prop,
+// Hardware, as triangles in the tables. Sight and shadow follow one BVH, without a stack. Within a prop,
 // positions are 16-bit units from its corner. docs/formats.md has the layout.
 
 const int PROP_ENTRIES = 6;
+const int NODE_ENTRIES = 4;
 const int TRIANGLE_ENTRIES = 18;
+const int LEAF_COUNT_SHIFT = 26;
 
 int tableWord(int entry) {
     ivec4 bytes = tableBytes(entry);
@@ -32,11 +34,26 @@ struct PropHit {
     vec3 weights;  // of the corners
 };
 
-// Distance, and the weights of the second and third corners (Moller and Trumbore 1997).
-vec3 crossing(vec3 origin, vec3 direction, mat3 corners) {
-    vec3 u = corners[1] - corners[0], v = corners[2] - corners[0], w = origin - corners[0];
-    vec3 p = cross(direction, v), q = cross(w, u);
-    return vec3(dot(v, q), dot(w, p), dot(direction, q)) / dot(u, p);
+// Not of unit length. The first edge is a triangle's shortest: the cross product of a sliver's two long edges would be
+// mostly rounding error, and put hits beneath the surface.
+vec3 facetNormal(mat3 corners) {
+    return cross(corners[1] - corners[0], corners[2] - corners[0]);
+}
+
+struct Crossing {
+    float distance;
+    vec3 weights;  // of the corners
+};
+
+// Where a ray meets a triangle's plane, by Cramer's rule.
+Crossing crossingOf(vec3 origin, vec3 direction, mat3 corners) {
+    vec3 normal = facetNormal(corners);
+    vec3 offset = origin - corners[0];
+    vec3 moment = cross(offset, direction);
+    float perDeterminant = -1.0 / dot(direction, normal);
+    float second = dot(corners[2] - corners[0], moment) * perDeterminant;
+    float third = dot(corners[0] - corners[1], moment) * perDeterminant;
+    return Crossing(dot(offset, normal) * perDeterminant, vec3(1.0 - second - third, second, third));
 }
 
 // The nearest hit within `range` metres, or with `anyWillDo` the first found.
@@ -49,22 +66,23 @@ PropHit traceProps(Ray ray, float range, bool anyWillDo) {
         vec3 direction = mix(ray.direction, vec3(1e-12), lessThan(abs(ray.direction), vec3(1e-12))) / unit;
         int end = tableWord(header + 5);
         for (int node = tableWord(header + 4); node < end;) {
+            // The slab test, against the node's box grown by a unit.
             vec2 x = (tablePair(node) + vec2(-1.0, 1.0) - origin.x) / direction.x;
             vec2 y = (tablePair(node + 1) + vec2(-1.0, 1.0) - origin.y) / direction.y;
             vec2 z = (tablePair(node + 2) + vec2(-1.0, 1.0) - origin.z) / direction.z;
             bool enters = max(max(min(x.x, x.y), min(y.x, y.y)), max(min(z.x, z.y), 0.0)) <=
                           min(min(max(x.x, x.y), max(y.x, y.y)), min(max(z.x, z.y), hit.distance));
-            // A leaf's triangles and their count, or the node after a branch's last.
+
+            // A leaf links to its triangles, and a branch to the node after its last descendant.
             int link = tableWord(node + 3);
-            int count = link >> 26;
-            link &= (1 << 26) - 1;
-            node = enters || count > 0 ? node + 4 : link;
+            int count = link >> LEAF_COUNT_SHIFT;
+            link &= (1 << LEAF_COUNT_SHIFT) - 1;
+            node = enters || count > 0 ? node + NODE_ENTRIES : link;
             for (int left = enters ? count : 0; left > 0; --left, link += TRIANGLE_ENTRIES) {
                 int material;
-                vec3 found = crossing(origin, direction, triangleAt(link, material));
-                vec3 weights = vec3(1.0 - found.y - found.z, found.yz);
-                if (found.x > 0.0 && found.x < hit.distance && all(greaterThan(weights, vec3(-1e-4)))) {
-                    hit = PropHit(prop, link, found.x, weights);
+                Crossing found = crossingOf(origin, direction, triangleAt(link, material));
+                if (found.distance > 0.0 && found.distance < hit.distance && all(greaterThan(found.weights, vec3(-1e-4)))) {
+                    hit = PropHit(prop, link, found.distance, found.weights);
                     if (anyWillDo) node = end;
                 }
             }
@@ -130,8 +148,9 @@ PropPoint propPointOf(PropHit hit, vec3 direction, float pixelM) {
     int header = TABLE_PROPS + hit.prop * PROP_ENTRIES;
     float unit = tableFloat(header + 3);
     int material;
-    mat3 corners = triangleAt(hit.triangle, material) * unit;
-    vec3 facet = normalize(cross(corners[1] - corners[0], corners[2] - corners[0]));
+    mat3 corners = triangleAt(hit.triangle, material);
+    vec3 facet = normalize(facetNormal(corners));
+    corners *= unit;
     facet = faceforward(facet, direction, facet);
     PropPoint point = PropPoint(OpaqueSurface(vec3(0.0), 0.0, 1.0, 1.0), vec3(0.0), facet * (2.0 * unit + 2e-6 * (length(eye) + hit.distance)));
     vec2 uv = vec2(0.0);

@@ -2,10 +2,10 @@
 #include <set>
 
 #include "moonsite/geo/sky.h"
-#include "moonsite/io/png.h"
 #include "moonsite/photometry/lights.h"
 #include "moonsite/props/built_in.h"
 #include "moonsite/props/import.h"
+#include "props/sheet.h"
 #include "support/stage.h"
 
 namespace moonsite::testing {
@@ -23,29 +23,6 @@ bool is_blocked(const Prop& prop, const dvec3& origin, const dvec3& direction) {
         return weights.x >= 0 && weights.y >= 0 && weights.z >= 0;
     });
 }
-
-/// A 1 m by 2 m upright sheet that faces along glTF's z, red in its top left quarter and blue elsewhere.
-void write_sheet(const Scratch& scratch, const std::string& material) {
-    Image image(2, 2, 3);
-    std::ranges::copy(std::array<std::uint8_t, 12>{255, 0, 0, 0, 0, 188, 0, 0, 188, 0, 0, 188},
-                      image.bytes.data());
-    write_file(scratch / "paint job.png", Png(image).pieces());
-    const std::array<float, 30> data{0, 0, 0, 1, 0, 0, 1, 2, 0, 0, 0, 0, 1, 2, 0,
-                                     0, 2, 0, 0, 1, 1, 1, 1, 0, 0, 1, 1, 0, 0, 0};
-    write_file(scratch / "sheet.bin", {bytes_of(data)});
-    scratch.write("sheet.gltf", R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
-        "extensionsUsed": ["KHR_materials_transmission", "KHR_texture_transform"], "nodes": [{"mesh": 0, "translation": [5, 6, 7]}],
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0}]}],
-        "buffers": [{"uri": "sheet.bin", "byteLength": 120}],
-        "bufferViews": [{"buffer": 0, "byteLength": 72}, {"buffer": 0, "byteOffset": 72, "byteLength": 48}],
-        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 6, "type": "VEC3", "min": [0, 0, 0], "max": [1, 2, 0]},
-                      {"bufferView": 1, "componentType": 5126, "count": 6, "type": "VEC2"}],
-        "images": [{"uri": "paint%20job.png"}], "textures": [{"source": 0}], "materials": [{"name": "skin", )" +
-                                    material + "}]}");
-}
-
-const std::string painted =
-    R"("pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicFactor": 0})";
 
 /// Straight at a point of a prop's face from 2 m.
 DrawnFrame face_on(Stage& stage, const std::string& view, const dvec3& point, const dvec3& normal) {
@@ -170,33 +147,53 @@ TEST_CASE("A prop stands on a slope with every foot down, among no rocks, and su
     CHECK(rocks[1] > 100);
 }
 
-TEST_CASE("Each format's up axis comes out up, and its materials as it states them") {
-    const Scratch scratch;
-    scratch.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 3 0\nf 1 2 3\n");
-    scratch.write("a.STL",
-                  "solid a\nfacet normal 0 -1 0\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 0 "
-                  "3\nendloop\nendfacet\nendsolid a\n");
-    std::vector<std::string> notices;
-    for (const char* file : {"a.obj", "a.STL"})
-        CHECK(box_round(load_model({.model = scratch / file, .up = UpAxis::by_format}, notices)).size() ==
-              dvec3(1, 0, 3));
-    CHECK(box_round(load_model({.model = scratch / "a.obj", .up = UpAxis::z}, notices)).size() ==
-          dvec3(1, 3, 0));
-    CHECK(notices.empty());
-    write_sheet(scratch, R"("pbrMetallicRoughness": {"roughnessFactor": 0})");
-    CHECK(load_model({.model = scratch / "sheet.gltf", .up = UpAxis::by_format}, notices)
-              .materials.at(0)
-              .surface.roughness() == 0.045);
-    CHECK(notices.size() == 1);
+TEST_CASE("Tubes of slivers are lit and shadowed as the CPU has them") {
+    // Twelve crossing tubes, 4 m long and 3 cm wide, each side of which is two triangles from end to end.
+    const int sides = GENERATE(72, 360);
+    std::string obj;
+    for (int tube = 0; tube < 12; ++tube) {
+        const dvec3 axis = bearing(30 * tube + 10, 35 + 2 * tube);
+        const dvec3 foot = -2.0 * dvec3(dvec2(axis), 0) + 0.3 * bearing(77 * tube, 0);
+        const dvec3 u = 0.015 * glm::normalize(glm::cross(axis, dvec3(0, 0, 1)));
+        const auto vertex = [&](int side, double along_m) {
+            const double angle = 2 * pi * (side % sides) / sides;
+            const dvec3 p =
+                foot + along_m * axis + u * std::cos(angle) + glm::cross(axis, u) * std::sin(angle);
+            return fmt::format("v {} {} {}\n", p.x, p.y, p.z);
+        };
+        for (int side = 0; side < sides; ++side)
+            obj += vertex(side, 0) + vertex(side + 1, 0) + vertex(side + 1, 4) + vertex(side, 4) +
+                   "f -4 -3 -2\nf -4 -2 -1\n";
+    }
+    const Scratch models;
+    const std::string props =
+        fmt::format("props=[{{model: '{}', up: z}}]", models.write("tubes.obj", obj).string());
+    const Site site(
+        make_site(small_site({"globe.mapped=false", "light.bounce=false", props}), models / "site"));
+    const Prop prop = site.props().at(0);
 
-    // KHR_texture_transform scales, turns anticlockwise in the image, and then offsets.
-    write_sheet(scratch, R"("pbrMetallicRoughness": {"baseColorTexture": {"index": 0, "extensions":
-        {"KHR_texture_transform": {"offset": [0.1, 0.2], "rotation": 1.5707963, "scale": [2, 3]}}}})");
-    const glm::vec2 uv = load_model({.model = scratch / "sheet.gltf", .up = UpAxis::by_format}, notices)
-                             .triangles.at(0)
-                             .corners[1]
-                             .uv;
-    CHECK(glm::distance(uv, {3.1, -1.8}) < 1e-5);
+    const auto share_wrongly_black = [&](const Bundle& bundle) {
+        Stage stage(site, bundle);
+        const DrawnFrame& frame = stage.view("T20");
+        const dvec3 sun = glm::normalize(frame.sun);
+        return 1 - share_passing(frame.picture, 1, [&](int x, int y) -> std::optional<bool> {
+                   if (frame.picture.prop(x, y) == 0 || glm::dot(frame.normal(x, y), sun) < 0.3)
+                       return std::nullopt;
+                   if (frame.point(x, y).z < prop.stance.origin.z + 0.5)
+                       return std::nullopt;  // the ground may shadow it
+                   return frame.green(x, y) > 0 || is_blocked(prop, frame.point(x, y) + 0.01 * sun, sun);
+               });
+    };
+    const Bundle sound = audit_bundle(site);
+    const double black = share_wrongly_black(sound);
+    fmt::print("Tubes of {} sides: {:.2f} % of sunlit pixels are black\n", sides, 100 * black);
+    CHECK(black <= 0.002);
+    if (sides == 360) {
+        const Bundle by_long_edges =
+            edited(sound, "props.glsl", "cross(corners[1] - corners[0], corners[2] - corners[0])",
+                   "cross(corners[0] - corners[2], corners[1] - corners[2])");
+        CHECK(share_wrongly_black(by_long_edges) > 0.02);
+    }
 }
 
 TEST_CASE("A prop that cannot be drawn truly is refused by name, and nothing is written") {
@@ -214,11 +211,6 @@ TEST_CASE("A prop that cannot be drawn truly is refused by name, and nothing is 
     refused("colour: [200, 30, 30]", "colour must be from 0 to 1");
     refused("scale: 100", "set its scale");
     refused("model: nowhere.glb", "no file");
-    write_sheet(scratch, R"("extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}})");
-    refused("model: sheet.gltf", "'skin' is glass");
-    write_sheet(scratch,
-                R"("alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.3]})");
-    refused("model: sheet.gltf", "transparent");
     write_sheet(scratch, painted);
     fs::remove(scratch / "paint job.png");
     refused("model: sheet.gltf", "job.png, which is missing");
@@ -226,6 +218,8 @@ TEST_CASE("A prop that cannot be drawn truly is refused by name, and nothing is 
     refused("model: sheet.gltf", "cannot read");
     scratch.write("a.obj", "mtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 0 3 0\nf 1 2 3\n");
     refused("model: a.obj", "gone.mtl");
+    scratch.write("a.dae", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n");
+    refused("model: a.dae", "git lfs pull");
 }
 
 }  // namespace moonsite::testing

@@ -5,6 +5,7 @@
 #include "moonsite/core/error.h"
 #include "moonsite/core/raster.h"
 #include "moonsite/geometry/bvh.h"
+#include "moonsite/geometry/split_boxes.h"
 
 namespace moonsite {
 namespace {
@@ -13,6 +14,12 @@ constexpr std::size_t header_entries = 6;
 constexpr std::size_t material_entries = 12;
 constexpr std::size_t node_entries = 4;
 constexpr std::size_t triangle_entries = 18;
+constexpr unsigned leaf_count_shift = 26;
+
+/// A triangle has a record for each of its boxes, and a tree has fewer than two nodes for each box.
+constexpr std::size_t entries_per_box = triangle_entries + 2 * node_entries;
+constexpr double most_extra_boxes = 250e3;
+constexpr double most_texture_entries = 32e6;
 
 std::uint32_t word(double value) {
     return std::bit_cast<std::uint32_t>(static_cast<float>(value));
@@ -49,6 +56,25 @@ TextureMap halved(const TextureMap& map, bool is_srgb) {
     return half;
 }
 
+/// Turns the corners so that the first edge is the shortest, on which the shader builds its normals.
+PropTriangle shortest_edge_first(PropTriangle triangle) {
+    auto& corners = triangle.corners;
+    std::array<float, 3> edges{};
+    for (std::size_t i = 0; i < 3; ++i)
+        edges.at(i) = glm::distance(corners.at(i).position, corners.at((i + 1) % 3).position);
+    std::ranges::rotate(corners, corners.begin() + (std::ranges::min_element(edges) - edges.begin()));
+    return triangle;
+}
+
+/// Widths of its image to a metre of its surface.
+double images_per_metre(const PropTriangle& triangle) {
+    const auto& [a, b, c] = triangle.corners;
+    const double image_area = glm::length(glm::cross(dvec3(b.uv - a.uv, 0), dvec3(c.uv - a.uv, 0)));
+    const double area_m2 =
+        glm::length(glm::cross(dvec3(b.position - a.position), dvec3(c.position - a.position)));
+    return std::sqrt(image_area / (area_m2 + 1e-30));
+}
+
 struct Writer {
     std::size_t first_entry;
     std::vector<std::uint32_t> entries{};
@@ -70,7 +96,24 @@ struct Writer {
         }
     }
 
-    void add_geometry(std::size_t header, const Prop& prop, std::uint32_t first_material) {
+    void add_triangle(const PropTriangle& triangle, const Triangle& units, const dmat3& rotation,
+                      std::uint32_t first_material) {
+        const auto& [a, b, c] = units;
+        add({pair(a.x, a.y), pair(a.z, b.x), pair(b.y, b.z), pair(c.x, c.y),
+             pair(c.z, first_material + triangle.material)});
+        for (const PropCorner& corner : triangle.corners)
+            entries.push_back(folded(rotation * dvec3(corner.normal)));
+        for (const PropCorner& corner : triangle.corners) {
+            entries.push_back(pixel(linear_to_srgb(corner.colour.r), linear_to_srgb(corner.colour.g),
+                                    linear_to_srgb(corner.colour.b)));
+        }
+        for (const PropCorner& corner : triangle.corners) add({word(corner.uv.x), word(corner.uv.y)});
+        entries.push_back(word(images_per_metre(triangle)));
+    }
+
+    void add_geometry(std::size_t header, const Prop& prop, std::uint32_t first_material,
+                      std::size_t extra_boxes) {
+        // Round the corners to 16-bit units of the box that the prop stands in.
         const dmat3 rotation = prop.stance.rotation();
         const auto placed = [&](const PropCorner& corner) {
             return prop.stance.origin + rotation * dvec3(corner.position);
@@ -80,15 +123,17 @@ struct Writer {
             for (const PropCorner& corner : triangle.corners) whole.add(placed(corner));
         }
         const double unit = std::max({whole.size().x, whole.size().y, whole.size().z}) / 65535;
-        const auto units = [&](const PropCorner& corner) {
-            return glm::round((placed(corner) - whole.min) / unit);
-        };
-        std::vector<Box> boxes(prop.model.triangles.size());
-        for (std::size_t i = 0; i < boxes.size(); ++i) {
-            for (const PropCorner& corner : prop.model.triangles[i].corners) boxes[i].add(units(corner));
+        std::vector<Triangle> in_units(prop.model.triangles.size());
+        for (std::size_t i = 0; i < in_units.size(); ++i) {
+            std::ranges::transform(
+                shortest_edge_first(prop.model.triangles[i]).corners, in_units[i].begin(),
+                [&](const PropCorner& corner) { return glm::round((placed(corner) - whole.min) / unit); });
         }
-        const Bvh tree = build_bvh(boxes);
 
+        const SplitBoxes split = split_boxes(in_units, extra_boxes);
+        const Bvh tree = build_bvh(split.boxes);
+
+        // Write the header, the nodes, and then each leaf's triangles.
         const std::uint32_t nodes = next();
         const std::uint32_t triangles = nodes + node_entries * tree.nodes.size();
         std::ranges::copy(
@@ -97,25 +142,13 @@ struct Writer {
         for (const BvhNode& node : tree.nodes) {
             for (int axis = 0; axis < 3; ++axis)
                 entries.push_back(pair(node.box.min[axis], node.box.max[axis]));
-            entries.push_back(node.is_leaf()
-                                  ? (node.item_count << 26U) + triangles + triangle_entries * node.first_item
-                                  : nodes + node_entries * node.skip);
+            const std::size_t link = node.is_leaf() ? triangles + triangle_entries * node.first_item
+                                                    : nodes + node_entries * node.skip;
+            entries.push_back((node.item_count << leaf_count_shift) + link);
         }
-        for (const std::size_t index : tree.order) {
-            const auto& [corners, material] = prop.model.triangles[index];
-            const dmat3 p(units(corners[0]), units(corners[1]), units(corners[2]));
-            add({pair(p[0].x, p[0].y), pair(p[0].z, p[1].x), pair(p[1].y, p[1].z), pair(p[2].x, p[2].y),
-                 pair(p[2].z, first_material + material)});
-            for (const PropCorner& c : corners) entries.push_back(folded(rotation * dvec3(c.normal)));
-            for (const PropCorner& c : corners)
-                entries.push_back(pixel(linear_to_srgb(c.colour.r), linear_to_srgb(c.colour.g),
-                                        linear_to_srgb(c.colour.b)));
-            for (const PropCorner& c : corners) add({word(c.uv.x), word(c.uv.y)});
-            const auto& [a, b, c] = corners;
-            const double image_area = glm::length(glm::cross(dvec3(b.uv - a.uv, 0), dvec3(c.uv - a.uv, 0)));
-            const double area_m2 =
-                glm::length(glm::cross(dvec3(b.position - a.position), dvec3(c.position - a.position)));
-            entries.push_back(word(std::sqrt(image_area / (area_m2 + 1e-30))));
+        for (const std::size_t box : tree.order) {
+            const std::size_t i = split.triangles[box];
+            add_triangle(shortest_edge_first(prop.model.triangles[i]), in_units[i], rotation, first_material);
         }
     }
 };
@@ -149,18 +182,23 @@ PropTables prop_tables(std::span<const Prop> props, int first_entry, int most_en
         materials += prop.model.materials.size();
     }
     const std::size_t fixed = header_entries * props.size() + material_entries * materials;
-    const double room = most_entries - static_cast<double>(fixed + 4 * materials +
-                                                           (triangle_entries + 2 * node_entries) * triangles);
+    const double room =
+        most_entries - static_cast<double>(fixed + 4 * materials + entries_per_box * triangles);
     if (room < 0 || materials > 65535)
         throw InputError(
             "the props have {} triangles and {} materials, which is more than the site's tables can hold",
             triangles, materials);
 
     Writer writer{static_cast<std::size_t>(first_entry), std::vector<std::uint32_t>(fixed)};
-    const int longest_side = longest_texture_side(props, std::min(room, 32e6));
+    // Slivers may take half of the room that is left, shared among the props by their triangles.
+    const double extra_boxes = std::min(most_extra_boxes, room / 2 / entries_per_box);
+    const int longest_side =
+        longest_texture_side(props, std::min(room - extra_boxes * entries_per_box, most_texture_entries));
     std::uint32_t material_count = 0;
     for (std::size_t i = 0; i < props.size(); ++i) {
-        writer.add_geometry(header_entries * i, props[i], material_count);
+        const double share =
+            static_cast<double>(props[i].model.triangles.size()) / static_cast<double>(triangles);
+        writer.add_geometry(header_entries * i, props[i], material_count, floor_int(share * extra_boxes));
         for (const auto& [surface, colour_map, finish_map] : props[i].model.materials) {
             const std::size_t slot = header_entries * props.size() + material_entries * material_count++;
             const dvec3& c = surface.colour();

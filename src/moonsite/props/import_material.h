@@ -3,8 +3,7 @@
 
 #include <assimp/scene.h>
 
-#include "moonsite/config/config.h"
-#include "moonsite/props/model.h"
+#include "moonsite/props/import.h"
 
 namespace moonsite {
 
@@ -21,10 +20,13 @@ struct ImportedMaterial {
     Coordinates coordinates;
 };
 
-/// `mesh` is one that uses it. Throws InputError for a material that lets light through, or an image that is
-/// missing; neither matters if the prop's own colour is to cover it.
+/// `mesh` is one that uses it. Throws InputError for an image that cannot be read, unless the prop's own
+/// colour is to cover it.
 ImportedMaterial import_material(const aiScene& scene, const aiMaterial& source, const aiMesh& mesh,
-                                 const PropConfig& prop, std::vector<std::string>& notices);
+                                 const PropConfig& prop, Notices& notices);
+
+/// Whether the file hides what is made of it altogether.
+bool is_invisible(const aiMaterial& source);
 
 /// Assimp paints an OBJ file grey, without a word, if its materials are missing. This throws InputError.
 void require_material_libraries(const PropConfig& prop);
