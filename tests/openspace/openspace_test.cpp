@@ -15,7 +15,7 @@ struct Installed {
                         scratch / "site")};
     fs::path user = scratch / "my \"user\" ]] földer";
     BundleNames names{"demo"};
-    std::string notes = install(make_bundle(site, names, true), user);
+    std::vector<KeptEdit> kept = install(make_bundle(site, names, true), user);
 
     void edit(const std::string& file, const std::string& from, const std::string& to) const {
         const fs::path path = user / names.asset_folder() / file;
@@ -117,7 +117,8 @@ TEST_CASE_METHOD(Installed, "Reinstalling and removing touch only our unchanged 
     edit("lighting.glsl", "MODE_LAMBERT", "MY_EDIT");
 
     const Site second(make_site(small_site({"seed=2"}), scratch / "second"));
-    CHECK(mentions(install(make_bundle(second, names, false), user), "You had edited lighting.glsl"));
+    CHECK(
+        mentions(describe(install(make_bundle(second, names, false), user)), "You had edited lighting.glsl"));
     const auto is_model = [](const auto& entry) { return entry.first.ends_with(".glb"); };
     CHECK(std::ranges::count_if(contents_of(user / names.asset_folder()), is_model) == 2);
     CHECK(mentions(StandIn(user, "demo").state().models.at(0).geometry,

@@ -140,7 +140,7 @@ int main(int argc, char** argv) {
 
     return run_command(app, argc, argv, [&] {
         if (sky->count() > 0) {
-            fmt::print("{}", sky_report(Site(request.site), request.sky));
+            fmt::print("{}", describe(sky_table(Site(request.site), request.sky)));
             return 0;
         }
         if (!request.screenshots.empty()) locate_self_test(request, app.count("site") > 0);

@@ -12,11 +12,8 @@ fs::path user_folder(const std::string& given);
 
 /// Replaces an earlier bundle of the same name. A file that the user edited is kept under another name.
 /// Throws InputError, before any work, if a file that was never installed is in the way.
-std::vector<KeptEdit> install(const Bundle& bundle, const fs::path& user_dir, Overwrite overwrite);
-
-inline std::string install(const Bundle& bundle, const fs::path& user_dir) {
-    return describe(install(bundle, user_dir, Overwrite::only_ours));
-}
+std::vector<KeptEdit> install(const Bundle& bundle, const fs::path& user_dir,
+                              Overwrite overwrite = Overwrite::only_ours);
 
 /// Removes only what was installed, and keeps what was edited under another name.
 std::vector<KeptEdit> uninstall(const BundleNames& names, const fs::path& user_dir);

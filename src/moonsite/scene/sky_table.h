@@ -28,8 +28,4 @@ SkyTable sky_table(const Site& site, std::string_view when);
 /// JSON for one time, and CSV for a range.
 std::string describe(const SkyTable& table);
 
-inline std::string sky_report(const Site& site, std::string_view when) {
-    return describe(sky_table(site, when));
-}
-
 }  // namespace moonsite

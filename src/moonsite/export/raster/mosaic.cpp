@@ -109,16 +109,6 @@ std::size_t count_absent(const Tiling& tiles, const fs::path& folder) {
 
 }  // namespace
 
-Shard parse_shard(std::string_view text) {
-    const auto parts = split(text, '/');
-    const dvec2 numbers(parse_number(parts.front()).value_or(0), parse_number(parts.back()).value_or(0));
-    if (parts.size() != 2 || numbers != glm::clamp(glm::floor(numbers), 1.0, double{max_tiles}) ||
-        numbers.x > numbers.y)
-        throw InputError(
-            "--shard must be K/N, whole numbers with K from 1 to N and N at most a million, not '{}'", text);
-    return {static_cast<int>(numbers.x), static_cast<int>(numbers.y)};
-}
-
 ShardResult export_shard(const RasterPlan& plan, TiffKind kind, Shard shard, const ExportTarget& target) {
     const fs::path& folder = target.path;
     const Tiling tiles = tiles_of(plan.window);
@@ -127,8 +117,8 @@ ShardResult export_shard(const RasterPlan& plan, TiffKind kind, Shard shard, con
     if (fs::exists(folder) && !fs::is_directory(folder))
         throw InputError("--shard writes into a folder, and {} is a file", folder.string());
 
-    const std::size_t first = tiles.count() * (shard.index - 1) / shard.count;
-    const std::size_t end = tiles.count() * shard.index / shard.count;
+    const std::size_t first = shard.first_of(tiles.count());
+    const std::size_t end = shard.end_of(tiles.count());
     const Mosaic mosaic{tiles, plan.recipe()};
     std::vector<ivec2> wanted;
     double bytes = 0;

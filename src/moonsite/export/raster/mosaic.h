@@ -2,17 +2,9 @@
 #pragma once
 
 #include "moonsite/export/raster/geotiff.h"
+#include "moonsite/io/shard.h"
 
 namespace moonsite {
-
-/// Number `index`, from 1, of `count` equal runs of tiles.
-struct Shard {
-    int index;
-    int count;
-};
-
-/// From "K/N". Throws InputError.
-Shard parse_shard(std::string_view text);
 
 enum class TileFault : std::uint8_t {
     missing,
