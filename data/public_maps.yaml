@@ -91,6 +91,14 @@ dems:
       ldem_80s_20m.lbl: [0, -90, 360, -80]
       ldem_80n_20m.lbl: [0, 80, 360, 90]
 
+  - name: LOLA's polar grid
+    folder: https://pds-geosciences.wustl.edu/lro/lro-l-lola-3-rdr-v1/lrolol_1xxx/data/lola_gdr/polar/img/
+    pixel_m: 10
+    scale: 0.5
+    reach_m: 6000
+    files:
+      ldem_875s_10m.lbl: [0, -90, 360, -87.5]
+
   - name: LOLA's south polar sites
     folder: https://pgda.gsfc.nasa.gov/data/LOLA_5mpp/
     pixel_m: 5

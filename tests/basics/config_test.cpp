@@ -68,6 +68,60 @@ TEST_CASE("A file from Notepad reads as a clean one") {
     const Config saved = load_config(
         {.file = scratch.write("b.yaml", "\xEF\xBB\xBF# Title\r\n\r\nSeed: 7 \r\nROCKS:\r\n  shape: Cap")});
     CHECK(config_yaml(saved) == config_yaml(clean));
+    CHECK(load_config({.file = scratch.write("c.yaml", "# Title\rseed: 7\r")}).seed == 7);
+}
+
+TEST_CASE("A file that is not UTF-8 is refused where that matters, and ~ is the home folder") {
+    CHECK(mentions(refusal_of_file("seed: 1\nviews: [{title: Crat\xE8re}]\n"),
+                   "my.yaml:2: title is not UTF-8"));
+    CHECK(refusal_of_file("# Crat\xE8re\nviews: [{title: Cratère}]\n").empty());
+
+    const Scratch scratch;
+    scratch.write("home/x.csv", "x_m,y_m,diameter_m\n1,2,3\n");
+    scratch.write("work/c.yaml", "features: {rocks: ~/x.csv}\n");
+    CHECK(mentions(
+        run(scratch, fmt::format("HOME=$PWD/home gen-terrain --config work/c.yaml {}", small_site_options))
+            .out,
+        "x.csv: 1 rock read"));
+}
+
+TEST_CASE("A setting without effect is refused, and the advice gives it one") {
+    const auto [preset, settings, advice] =
+        GENERATE(table<std::string, std::vector<std::string>, std::string>(
+            {{"south_pole", {"rocks.cover=0.04"}, "rocks.law=golombek_rapp"},
+             {"mare", {"rocks.exponent=2"}, "rocks.law=power"},
+             {"mare", {"craters.equilibrium=0.2", "craters.law=trask"}, "craters.law=power"},
+             {"ct18b1", {"levels.quality=2"}, "levels.rectangles=[]"},
+             {"mare", {"rover.path=auto", "rover.waypoints_m=[[0,0],[9,9]]"}, "rover.path=waypoints"},
+             {"mare", {"slope.median_deg=4", "relief.rms_at_1m_m=0.1"}, "slope.median_deg=0"}}));
+    ConfigSources sources{.preset = preset, .settings = settings};
+    const std::string message = refusal([&] { load_config(sources); });
+    CHECK(mentions(message, "has no effect"));
+    CHECK(mentions(message, "set " + advice));
+    sources.settings.push_back(advice);
+    CHECK(refusal([&] { load_config(sources); }).empty());
+}
+
+TEST_CASE("Settings that contradict each other are refused, but a later option may replace a file's") {
+    for (const char* idle : {"features.replace=true", "features.pad_radius_m=3", "slope.baseline_m=9"})
+        CHECK(mentions(refusal([&] { load_config({.settings = {idle}}); }), "has no effect"));
+    CHECK(mentions(refusal_of_file("rover: {waypoints_m: [1, 1], dem_waypoints: [2, 2]}\ndems: a.tif\n"),
+                   "rover.waypoints_m has no effect"));
+    CHECK(mentions(refusal_of_file("rover: {dem_waypoints: [2, 2]}\n"), "need a DEM"));
+    CHECK(mentions(refusal([] {
+                       load_config(
+                           {.settings = {"site.dem_position=[1,2]"}, .site = "3,4", .dems = {"a.tif"}});
+                   }),
+                   "has no effect while site.dem_position"));
+    CHECK(mentions(refusal([] { load_config({.settings = {"dems=a.tif"}, .dems = {"b.tif"}}); }), "one way"));
+
+    const Scratch scratch;
+    const fs::path file =
+        scratch.write("c.yaml", "site: {dem_position: [1, 2]}\nrocks: {cover: 0.04}\ndems: a.tif\n");
+    CHECK(load_config({.file = file, .settings = {"rocks.law=power"}, .site = "3,4"})
+              .site.dem_position.empty());
+    for (const char* option : {"--seed", "--site", "--preset"})
+        CHECK(mentions(run(scratch, fmt::format("gen-terrain {} ''", option)).err, "the value is empty"));
 }
 
 TEST_CASE("A written configuration loads back the same") {

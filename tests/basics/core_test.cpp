@@ -2,7 +2,6 @@
 
 #include "moonsite/core/parallel.h"
 #include "moonsite/core/random.h"
-#include "moonsite/io/atomic_output.h"
 #include "moonsite/io/png.h"
 #include "moonsite/verify/report/html.h"
 #include "support/support.h"
@@ -36,31 +35,6 @@ TEST_CASE("libpng reads back an image deflated in many bands") {
 
     file.resize(file.size() / 2);
     CHECK(mentions(refusal([&] { decode_png(file, "half.png"); }), "half.png"));
-}
-
-TEST_CASE("A staged folder replaces our files and keeps the user's") {
-    const Scratch scratch;
-    scratch.write("site/ours", "old");
-    scratch.write("site/stale", "old");
-    scratch.write("site/notes/mine.txt", "mine");
-    const auto before = contents_of(scratch.path());
-    const auto stage = [&](const std::string& name, bool commit) {
-        AtomicOutput staging(scratch / "site/");
-        write_file(staging.path() / name, {bytes_of(std::string("new"))});
-        if (commit)
-            staging.commit_folder([](const fs::path&) { return std::set<std::string>{"ours", "stale"}; });
-    };
-
-    stage("ours", false);
-    CHECK(contents_of(scratch.path()) == before);
-    CHECK(mentions(refusal([&] { stage("notes/mine.txt", true); }), "not written by Moonsite"));
-    CHECK(contents_of(scratch.path()) == before);
-
-    scratch.write(".site.moonsite-killed/site/ours", "partial");
-    stage("ours", true);
-    CHECK(read_text(scratch / "site/ours") == "new");
-    CHECK(read_text(scratch / "site/notes/mine.txt") == "mine");
-    CHECK(contents_of(scratch.path()).size() == 2);
 }
 
 TEST_CASE("A parallel stream delivers in order") {

@@ -41,12 +41,19 @@ TEST_CASE("The Sun during the Apollo 11 moonwalk is where JPL Horizons has it") 
 }
 
 TEST_CASE("The usual spellings of a time agree") {
-    for (const char* text :
-         {"2026-10-17T12:00:16", "2026-10-17t12:00:16.000Z", " 2026/10/17 12:00:16 UTC",
-          "2026 OCT 17 12:00:16", "17 October 2026 12:00:16", "2026-10-17T14:00:16+02:00"}) {
+    for (const char* text : {"2026-10-17T12:00:16", "2026-10-17t12:00:16.000Z", " 2026/10/17 12:00:16 UTC",
+                             "2026 OCT 17 12:00:16", "17 October 2026 12:00:16", "2026-10-17T14:00:16+02:00",
+                             "2026-290T12:00:16", "2026290T120016", "20261017T120016Z",
+                             "20261017T140016+0200", "Oct 17, 2026 12:00:16 pm", "17th Oct 2026, 12:00:16",
+                             "2026-10-17 07:00:16 UTC−5", "2026-10-17T12:00:16,0"}) {
+        INFO(text);
         CHECK(parse_utc(text) == Approx(845510485.184).epsilon(0).margin(1e-3));
     }
     CHECK(format_utc(parse_utc("2016-12-31T23:59:60")) == "2016-12-31T23:59:60");
+    CHECK(format_utc(parse_utc("2024-366 12:30 am")) == "2024-12-31T00:30:00");
+    CHECK(format_utc(parse_utc("2026-10-17T12:00:16.025"), 3) == "2026-10-17T12:00:16.025");
+    CHECK(mentions(refusal([] { parse_utc("2026-366"); }), "no such time"));
+    CHECK(mentions(refusal([] { parse_utc("2026-10-17 13:00 pm"); }), "no such time"));
     CHECK(mentions(refusal([] { parse_utc("01/02/2026"); }), "year first"));
     CHECK(mentions(refusal([] { parse_utc("2026-02-30"); }), "no such time"));
     CHECK(mentions(refusal([] { parse_utc("2026-02-03 12:00:61"); }), "no such time"));

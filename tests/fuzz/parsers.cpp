@@ -26,17 +26,31 @@ fs::path as_file(ByteView bytes) {
     return path;
 }
 
+/// A link to the input with that extension. Its target is the same path in every process.
+fs::path linked_as(const fs::path& file, const std::string& extension) {
+    fs::path link =
+        fs::temp_directory_path() / fmt::format("moonsite-fuzz-{}.{}", file.filename().string(), extension);
+    if (!fs::is_symlink(link)) fs::create_symlink(file, link);
+    return link;
+}
+
 void parse_catalogue(ByteView bytes) {
     static Config config = load_config({});
     const fs::path file = as_file(bytes);
-    config.features.rocks = config.features.craters = file;
+    config.features.lists_of_format_1.clear();
+    // The name chooses the format, and keeps the input away from GDAL.
+    config.features.rocks = config.features.craters = linked_as(file, bytes.size() % 8 == 2 ? "scc" : "csv");
     switch (bytes.size() % 8) {
         case 0:
             read_own_craters(config);
             break;
         case 1:
+            config.features.lists_of_format_1 = {"rocks"};
+            [[fallthrough]];
         case 2:
         case 3:
+        case 4:
+        case 5:
             read_own_rocks(config);
             break;
         default:
@@ -46,7 +60,7 @@ void parse_catalogue(ByteView bytes) {
 
 void parse_strings(ByteView bytes) {
     const std::string text(bytes.begin(), bytes.end());
-    if (text.find(',') == std::string::npos) {
+    if (bytes.size() % 2 == 0) {
         format_utc(parse_utc(text));
     } else {
         load_config({.site = text});

@@ -90,8 +90,8 @@ TEST_CASE("Each function that the audit names is in the file that it names") {
 }
 
 TEST_CASE("Only a default has the default's source") {
-    const std::string rows =
-        parameter_rows(load_config({.preset = "ct18b1", .settings = {"rocks.exponent=2"}}));
+    const std::string rows = parameter_rows(
+        load_config({.preset = "ct18b1", .settings = {"rocks.law=power", "rocks.exponent=2"}}));
     CHECK(mentions(rows, "| `craters.diffusivity_m2_per_myr` | 5.5 | m²/Myr | quoted | Topographic"));
     CHECK(mentions(rows, "| `relief.hurst` | 0.76 |  | preset | See `config/ct18b1.yaml`. |"));
     CHECK(mentions(rows, "| `rocks.exponent` | 2 |  | site | The preset has 2.482. |"));

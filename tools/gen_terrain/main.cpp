@@ -4,9 +4,7 @@
 #include "moonsite/config/places.h"
 #include "moonsite/core/error.h"
 #include "moonsite/core/parallel.h"
-#include "moonsite/site/destination.h"
 #include "moonsite/site/generate.h"
-#include "moonsite/site/inputs.h"
 
 using namespace moonsite;
 
@@ -27,15 +25,10 @@ void add_rasters(CLI::App& app, const std::string& name, std::vector<std::string
         ->type_name("FILE|URL|auto[,OPTION=VALUE]...");
 }
 
-void make_site(const ConfigSources& sources, const std::string& folder, Overwrite overwrite) {
-    Config config = load_config(sources);
-    // Before any download, which may be long.
-    require_room_for_site(config, folder, overwrite);
-    gather_inputs(config, [](const std::string& lines) {
-        fmt::print("{}", lines);
-        static_cast<void>(std::fflush(stdout));
-    });
-    fmt::print("{}", summary_text(generate_site(config, folder, overwrite)));
+/// At once, for a download may be long.
+void announce(const std::string& lines) {
+    fmt::print("{}", lines);
+    static_cast<void>(std::fflush(stdout));
 }
 
 }  // namespace
@@ -74,8 +67,10 @@ int main(int argc, char** argv) {
         sources.file = config_file;
         if (lists_parameters) fmt::print("{}", parameter_reference());
         if (lists_places) fmt::print("{}", places_text());
-        if (!lists_parameters && !lists_places)
-            with_threads(threads, [&] { make_site(sources, out, overwrite); });
+        if (lists_parameters || lists_places) return 0;
+        with_threads(threads, [&] {
+            fmt::print("{}", summary_text(generate_site(load_config(sources), out, overwrite, announce)));
+        });
         return 0;
     });
 }

@@ -17,7 +17,9 @@ std::vector<Parameter> general_parameters(Config& config) {
         {"finest_texel_m", number(config.finest_texel_m, 1.0 / 256, 16), "0.015625", assumed,
          "Texel of the finest octave, a power of two. Changing it changes the finest relief."},
         {"dems", &config.dems, "[]", assumed,
-         "Real elevation models: file names, or maps of `file` and the DEM options."},
+         "Real elevation models: file names, URLs, `auto`, or maps of `file` and the DEM options."},
+        {"download_mirror", &config.download_mirror, "''", assumed,
+         "A server that `auto` asks in place of the archives, for `MIRROR/HOST/PATH`."},
         {"dem_stored_texels", number(config.dem_stored_texels, 256, 8192), "2048", assumed,
          "Each octave of a DEM is stored out to this many of its texels from the site."},
 

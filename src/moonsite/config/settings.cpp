@@ -59,6 +59,8 @@ SettingsFile::SettingsFile(const fs::path& file) : origin{file.string(), true, f
     const MappedFile contents(file);
     if (contents.text().size() > 1 << 20) throw InputError("{} is over the limit of 1 MB", file.string());
     text = contents.text();
+    // yaml-cpp does not end a line at a lone carriage return, so a comment would run to the end of the file.
+    if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
     document = parse_yaml(text, origin);
 }
 

@@ -1,5 +1,7 @@
 #include "moonsite/config/validate.h"
 
+#include "moonsite/config/address.h"
+#include "moonsite/config/describe.h"
 #include "moonsite/core/error.h"
 
 namespace moonsite {
@@ -49,6 +51,17 @@ void validate_rectangles(const Config& config) {
     }
 }
 
+void validate_auto(const std::vector<DemConfig>& rasters, bool takes_detail) {
+    if (std::ranges::count_if(rasters, is_auto, &DemConfig::file) > 1)
+        throw InputError("give auto only once");
+    for (DemConfig raster : rasters) {
+        if (takes_detail) raster.detail_below_m.reset();
+        if (is_auto(raster.file) && !dem_options_text(raster).empty())
+            throw InputError("auto knows how to read its files; leave out{}",
+                             dem_options_text(raster).substr(1));
+    }
+}
+
 }  // namespace
 
 void validate(const Config& config) {
@@ -60,6 +73,11 @@ void validate(const Config& config) {
     require_ordered("craters", "depth_ratio", config.craters.min_depth_ratio, config.craters.max_depth_ratio);
     require_ordered("rocks", "diameter_m", config.rocks.min_diameter_m, config.rocks.max_diameter_m);
     validate_rectangles(config);
+    validate_auto(config.dems, true);
+    validate_auto(config.albedo.mosaics, false);
+    if (!config.download_mirror.empty() && !is_url(config.download_mirror))
+        throw InputError("download_mirror must begin with http:// or https://, not '{}'",
+                         config.download_mirror);
 
     double length = 0;
     const auto& points = config.rover.waypoints_m;

@@ -116,12 +116,16 @@ std::size_t write_catalogue(const Terrain& terrain, const Atlas& atlas, FeatureK
 
 }  // namespace
 
-SiteSummary generate_site(Config asked, const fs::path& folder, Overwrite overwrite) {
+SiteSummary generate_site(Config asked, const fs::path& folder, Overwrite overwrite,
+                          const DownloadNotice& notice) {
     Stopwatch watch;
     parse_utc(asked.light.date);
     for (const ViewConfig& view : asked.views) TimesOfDay().named(view.time);
     require_room_for_site(asked, folder, overwrite);
-    gather_inputs(asked);
+    const std::size_t dems_named = asked.dems.size();
+    gather_inputs(asked, notice);
+    // `auto` may have become several DEMs, each with a file in the site.
+    if (asked.dems.size() > dems_named) require_room_for_site(asked, folder, overwrite);
     OutputFolder staging(folder);
     Folder files(staging.path());
     store_dems(asked, files.path());

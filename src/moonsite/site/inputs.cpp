@@ -2,7 +2,9 @@
 
 #include <fmt/ranges.h>
 
+#include "moonsite/config/address.h"
 #include "moonsite/config/load.h"
+#include "moonsite/core/error.h"
 #include "moonsite/core/text.h"
 #include "moonsite/dem/sources/entries.h"
 #include "moonsite/io/program.h"
@@ -10,14 +12,21 @@
 namespace moonsite {
 namespace {
 
-/// Lets the DEMs that are files by now settle the site's place, if the soil or a download depends on it.
+/// Lets the user's own DEMs settle the site's place and path, if those wait for a DEM.
 void locate_site(Config& config) {
-    const bool is_settled =
-        config.site.chosen && config.site.dem_position.empty() && config.rover.dem_waypoints.empty();
-    const auto is_unread = [](const DemConfig& dem) { return dem.stored.empty(); };
-    if (is_settled || std::ranges::none_of(config.dems, is_unread)) return;
-    void* entry = plugin_entry("sources", "moonsite_locate_site");
-    reinterpret_cast<decltype(&moonsite_locate_site)>(entry)(config);
+    const bool in_map_coordinates = !config.site.dem_position.empty() || !config.rover.dem_waypoints.empty();
+    if (config.site.chosen && !in_map_coordinates) return;
+    const std::vector<DemConfig> all = config.dems;
+    const bool has_auto =
+        std::erase_if(config.dems, [](const DemConfig& dem) { return is_auto(dem.file); }) > 0;
+    if (std::ranges::any_of(config.dems, [](const DemConfig& dem) { return dem.stored.empty(); })) {
+        void* entry = plugin_entry("sources", "moonsite_locate_site");
+        reinterpret_cast<decltype(&moonsite_locate_site)>(entry)(config);
+    } else if (has_auto && in_map_coordinates) {
+        throw InputError(
+            "site.dem_position and rover.dem_waypoints need a DEM of your own, and not only auto");
+    }
+    config.dems = all;
 }
 
 std::string range_text(double least_m, double most_m) {
@@ -26,11 +35,11 @@ std::string range_text(double least_m, double most_m) {
 }
 
 std::string list_lines(const ListSummary& list) {
-    std::string text =
-        fmt::format("List     {}: {} {}{} read, {} wide, {} from the site\n         columns {}",
-                    list.file.filename().string(), list.kept, name_of(list.kind), list.kept == 1 ? "" : "s",
-                    range_text(list.smallest_m, list.largest_m), range_text(list.nearest_m, list.furthest_m),
-                    fmt::join(list.columns_read, ", "));
+    std::string text = fmt::format(
+        "List     {}: {} {}{} read, {} wide, {} from the site, round [{:.0f}, {:.0f}]\n         columns {}",
+        list.file.filename().string(), list.kept, name_of(list.kind), list.kept == 1 ? "" : "s",
+        range_text(list.smallest_m, list.largest_m), range_text(list.nearest_m, list.furthest_m),
+        list.middle.x, list.middle.y, fmt::join(list.columns_read, ", "));
     if (!list.columns_left_out.empty())
         text += fmt::format("; left out: {}", fmt::join(list.columns_left_out, ", "));
     for (const auto& [reason, count] : list.rows_left_out)
@@ -40,9 +49,17 @@ std::string list_lines(const ListSummary& list) {
 
 }  // namespace
 
-void gather_inputs(Config& config, const DownloadNotice& /*notice*/) {
-    if (config.preset_source == PresetSource::open) locate_site(config);
+void gather_inputs(Config& config, const DownloadNotice& notice) {
+    download_urls(config, notice);
+    if (config.preset_source == PresetSource::open ||
+        std::ranges::any_of(config.dems, is_auto, &DemConfig::file))
+        locate_site(config);
     choose_soil(config);
+    download_public_maps(config, notice);
+
+    // The site will hold its own copies, and is the same wherever they came from.
+    config.download_mirror.clear();
+    config.asked.erase("download_mirror");
 }
 
 std::vector<ListSummary> store_lists(Config& config, const fs::path& folder) {

@@ -1,17 +1,13 @@
 // What the user named, made ready for a new site: downloads, the soil of the place, and lists of features.
 #pragma once
 
-#include <functional>
-
+#include "moonsite/site/downloads.h"
 #include "moonsite/terrain/features/feature_list.h"
 
 namespace moonsite {
 
-/// Told what is about to be downloaded, and how large it is, as lines for the user.
-using DownloadNotice = std::function<void(const std::string& lines)>;
-
 /// Turns each URL and `auto` into files in the user's cache, lets the user's DEMs place the site, and then
-/// lets the place choose the soil. A second call does nothing. Throws MachineError if a download fails.
+/// lets the place choose the soil. Throws MachineError if a download fails.
 void gather_inputs(Config& config, const DownloadNotice& notice = {});
 
 /// Reads the user's lists, writes plain copies into `folder`, and points the configuration at those.

@@ -177,6 +177,7 @@ void measure(FeatureList& list) {
     summary.smallest_m = summary.nearest_m = unbounded;
     for (const ListRow& row : list.rows) {
         const double diameter_m = row.given[Quantity::diameter].value();
+        summary.middle += row.position / static_cast<double>(summary.kept);
         summary.smallest_m = std::min(summary.smallest_m, diameter_m);
         summary.largest_m = std::max(summary.largest_m, diameter_m);
         summary.nearest_m = std::min(summary.nearest_m, glm::length(row.position));

@@ -14,6 +14,7 @@ struct ListSummary {
     double largest_m = 0;
     double nearest_m = 0;  ///< From the site.
     double furthest_m = 0;
+    dvec2 middle{0};
     std::map<std::string, std::size_t> rows_left_out{};  ///< By the reason.
     std::vector<std::string> columns_read{};
     std::vector<std::string> columns_left_out{};

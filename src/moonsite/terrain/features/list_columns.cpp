@@ -203,15 +203,6 @@ ByQuantity<ListColumn> ListColumns::choose(const Table& table) const {
     }
     refuse_misspelt(table, chosen);
 
-    if (!without_unit.empty()) {
-        ColumnNames in_kilometres;
-        for (const auto& [ours, theirs] : in_metres) in_kilometres[replaced(ours, "_m", "_km")] = theirs;
-        throw InputError(
-            "{}: '{}' {} no unit. For metres add {}, and for kilometres {}{}", table.place(),
-            fmt::join(without_unit, "', '"), without_unit.size() == 1 ? "has" : "have", advice(in_metres),
-            advice(in_kilometres),
-            in_metres.contains("x_m") ? ". For degrees, write longitude_deg and latitude_deg" : "");
-    }
     const auto has = [&](Quantity quantity) { return !chosen[quantity].heading.empty(); };
     const auto require = [&](bool found, std::string_view what, const ColumnNames& example) {
         if (found) return;
@@ -221,6 +212,16 @@ ByQuantity<ListColumn> ListColumns::choose(const Table& table) const {
     require(has(diameter), "a diameter", {{"diameter_m", "HEADING"}});
     require((has(x) && has(y)) || (has(latitude) && has(longitude)), "a place, in metres or in degrees",
             {{"latitude_deg", "HEADING"}, {"longitude_deg", "HEADING"}});
+
+    if (!without_unit.empty()) {
+        ColumnNames in_kilometres;
+        for (const auto& [ours, theirs] : in_metres) in_kilometres[replaced(ours, "_m", "_km")] = theirs;
+        throw InputError(
+            "{}: '{}' {} no unit. For metres add {}, and for kilometres {}{}", table.place(),
+            fmt::join(without_unit, "', '"), without_unit.size() == 1 ? "has" : "have", advice(in_metres),
+            advice(in_kilometres),
+            in_metres.contains("x_m") ? ". For degrees, write longitude_deg and latitude_deg" : "");
+    }
     return chosen;
 }
 
