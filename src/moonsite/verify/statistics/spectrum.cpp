@@ -105,6 +105,10 @@ double longest_statistical_m(const Terrain& terrain) {
     double longest_m = std::numeric_limits<double>::infinity();
     for (const StoredDem& dem : terrain.dems())
         longest_m = std::min(longest_m, std::ldexp(1 / 0.16, dem.finest_octave() - 1));
+    // Down to this wavelength, matched relief continues a DEM's roughness and not the law's.
+    constexpr double soil_m = 1.5;
+    if (!terrain.dems().empty() && terrain.config().relief.on_dems == ReliefOnDems::matched)
+        longest_m = std::min(longest_m, soil_m);
     return longest_m;
 }
 
