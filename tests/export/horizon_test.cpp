@@ -52,7 +52,7 @@ TEST_CASE("A horizon is measured if the ground is fine enough for its distance, 
     CHECK(horizon_shortfall({})->distance_m == 0);
     CHECK(horizon_shortfall(polar({{0, 8e3, 10}}))->distance_m == 8e3);
     CHECK(!horizon_shortfall(polar({{0, 8e3, 10}, {8e3, 250e3, 500}})));
-    CHECK(horizon_shortfall(polar({{0, 1e3, 10}, {1e3, 250e3, 500}}))->needed_m == 100);
+    CHECK(horizon_shortfall(polar({{0, 1e3, 10}, {1e3, 250e3, 500}}))->needed_m == 160);
     CHECK(horizon_shortfall(polar({{0, 8e3, 10}, {9e3, 250e3, 500}}))->distance_m == 8e3);
     CHECK(horizon_of(polar({{0, 250e3, 240}})) == Horizon::statistical);
     CHECK(horizon_of({polar({{0, 250e3, 240}}).zones, false}) == Horizon::measured);

@@ -20,7 +20,11 @@ std::vector<fs::path> names_in(const fs::path& folder) {
 void move_incoming_files(const fs::path& folder) {
     const fs::path incoming = folder / incoming_name;
     if (!fs::exists(incoming)) return;
-    for (const fs::path& name : names_in(incoming)) fs::rename(incoming / name, folder / name);
+    for (const fs::path& name : names_in(incoming)) {
+// Renaming over a file makes ext4 write the new one out at once.
+fs::remove(folder / name);
+fs::rename(incoming / name, folder / name);
+}
     fs::remove(incoming);
 }
 

@@ -18,7 +18,7 @@ constexpr double distance_per_resolution = 10;
 // skyline that is a degree out matters little under a Sun that climbs high, and much under one that never
 // does.
 constexpr double near_resolution_m = 250;
-constexpr double polar_near_resolution_m = 100;
+constexpr double polar_near_resolution_m = 160;
 constexpr double polar_latitude_deg = 80;
 constexpr double near_resolution_pixels = 4;
 
