@@ -71,7 +71,7 @@ fs::path ExportOutput::companion(const std::string& suffix) {
     return scratch(suffix);
 }
 
-void ExportOutput::commit(const std::optional<Digest>& digest) {
+void ExportOutput::commit(const std::optional<Digest>& digest) const {
     constexpr std::size_t piece_bytes = std::size_t{1} << 20U;
     const StagedFile staged{path(), digest ? *digest : digest_in_pieces(path(), piece_bytes)};
     publish(staged, target_.path, target_.overwrite, listed_hashes(target_.path)[""]);

@@ -41,7 +41,7 @@ public:
     fs::path scratch(const std::string& suffix) const { return path().string() + suffix; }
 
     /// For a lone file. A writer that knows its digest saves the reading of it.
-    void commit(const std::optional<Digest>& digest = std::nullopt);
+    void commit(const std::optional<Digest>& digest = std::nullopt) const;
 
     /// Adds TARGET.json, which holds `facts` and the hash of each file.
     void commit_with_sidecar(nlohmann::json facts);

@@ -1,7 +1,6 @@
 #include "moonsite/io/output_folder.h"
 
 #include "moonsite/core/error.h"
-#include "moonsite/io/folder_lock.h"
 
 namespace moonsite {
 namespace {
@@ -21,10 +20,10 @@ void move_incoming_files(const fs::path& folder) {
     const fs::path incoming = folder / incoming_name;
     if (!fs::exists(incoming)) return;
     for (const fs::path& name : names_in(incoming)) {
-// Renaming over a file makes ext4 write the new one out at once.
-fs::remove(folder / name);
-fs::rename(incoming / name, folder / name);
-}
+        // Renaming over a file makes ext4 write the new one out at once.
+        fs::remove(folder / name);
+        fs::rename(incoming / name, folder / name);
+    }
     fs::remove(incoming);
 }
 
@@ -83,11 +82,13 @@ std::vector<KeptEdit> OutputFolder::commit(const std::function<FileHashes(const 
     return edits;
 }
 
-void finish_commit(const fs::path& folder) {
+FolderLock lock_for_reading(const fs::path& folder) {
     std::error_code unreadable;
-    if (!fs::exists(folder / incoming_name, unreadable)) return;
-    const FolderLock turn(folder, LOCK_EX);
-    move_incoming_files(folder);
+    if (fs::exists(folder / incoming_name, unreadable)) {
+        const FolderLock turn(folder, LOCK_EX);
+        move_incoming_files(folder);
+    }
+    return {folder, LOCK_SH};
 }
 
 }  // namespace moonsite

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "moonsite/io/atomic_output.h"
+#include "moonsite/io/folder_lock.h"
 #include "moonsite/io/ownership.h"
 
 namespace moonsite {
@@ -42,8 +43,8 @@ private:
     AtomicOutput staging_;
 };
 
-/// Waits for a `commit` that is under way, and completes one that was killed while it moved its files. Call
-/// it before reading the folder.
-void finish_commit(const fs::path& folder);
+/// Call it before reading the folder. It completes a `commit` that was killed while it moved its files, and
+/// keeps others out for as long as the result is held.
+[[nodiscard]] FolderLock lock_for_reading(const fs::path& folder);
 
 }  // namespace moonsite

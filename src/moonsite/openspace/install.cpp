@@ -41,6 +41,11 @@ Record read_record(const BundleNames& names, const fs::path& user_dir, Overwrite
     }
 }
 
+Record installed_record(const BundleNames& names, const fs::path& user_dir, Overwrite overwrite) {
+    const FolderLock reading = lock_for_reading(user_dir / names.asset_folder());
+    return read_record(names, user_dir, overwrite);
+}
+
 /// What the record says of the asset folder, itself included.
 FileHashes assets_in(const Record& record, const BundleNames& names) {
     const std::string text = record_text(record);
@@ -78,8 +83,8 @@ fs::path user_folder(const std::string& given) {
 std::vector<KeptEdit> install(const Bundle& bundle, const fs::path& user_dir, Overwrite overwrite) {
     const BundleNames& names = bundle.names;
     const fs::path folder = user_dir / names.asset_folder();
-    finish_commit(folder);
-    const Record previous = read_record(names, user_dir, overwrite);
+
+    const Record previous = installed_record(names, user_dir, overwrite);
     Record record;
     for (const auto& [path, text] : bundle.texts) record[path] = hash_of({bytes_of(text)});
     double size = 0;
@@ -116,8 +121,8 @@ std::vector<KeptEdit> install(const Bundle& bundle, const fs::path& user_dir, Ov
 
 std::vector<KeptEdit> uninstall(const BundleNames& names, const fs::path& user_dir) {
     const fs::path folder = user_dir / names.asset_folder();
-    finish_commit(folder);
-    const Record record = read_record(names, user_dir, Overwrite::only_ours);
+
+    const Record record = installed_record(names, user_dir, Overwrite::only_ours);
     if (record.empty())
         throw InputError("no site named {} is installed in {}", names.name, user_dir.string());
     std::vector<KeptEdit> edits;

@@ -43,7 +43,7 @@ bool has_visible_files(const fs::path& folder) {
 void require_room_for_site(const Config& config, const fs::path& folder, Overwrite overwrite) {
     if (!fs::exists(folder)) return;
     if (!fs::is_directory(folder)) throw InputError("{} is a file; a site needs a folder", folder.string());
-    finish_commit(folder);
+    const FolderLock reading = lock_for_reading(folder);
 
     const FileHashes earlier = files_of_site(folder);
     const fs::path manifest = folder / "manifest.json";

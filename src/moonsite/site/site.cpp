@@ -9,7 +9,7 @@ namespace moonsite {
 namespace {
 
 Manifest manifest_in(const fs::path& folder) {
-    finish_commit(folder);
+    const FolderLock reading = lock_for_reading(folder);
     if (!fs::exists(folder / "manifest.json")) {
         throw InputError("{} is not a site folder: it has no manifest.json. Make one with gen-terrain",
                          folder.string());
