@@ -64,7 +64,7 @@ TEST_CASE("The layer check refuses an include that runs the wrong way") {
     CHECK(mentions(run(scratch, check).out, "core/b.h:1: core may not include site"));
 }
 
-TEST_CASE("ct18b1 has its three levels where CT18.B1 put them") {
+TEST_CASE("ct18b1 has its three levels where the reference scene put them") {
     const Layout layout = plan_layout(load_config({.preset = "ct18b1"}));
     REQUIRE(layout.levels.size() == 3);
     CHECK(layout.atlas_size == ivec2(5120, 3072));

@@ -125,7 +125,7 @@ TimesOfDay times_of_day(const SiteFrame& frame, const Skyline& skyline, Instant 
     for (Moment* moment : {&times.morning, &times.noon, &times.evening, &times.night})
         moment->time = parse_utc(format_utc(moment->time));
 
-    // CT18.B1 fixes its own noon and night, and its pictures are compared with ours.
+    // The reference scene fixes its own noon and night, and its pictures are compared with ours.
     if (frame.place() == Place{0.67409, 23.47298} && date == parse_utc("2026-10-17")) {
         times.noon.time = parse_utc("2026-10-23T22:00:16");
         times.night.time = parse_utc("2026-10-10T15:30:16");
