@@ -39,6 +39,7 @@ find_package(PkgConfig REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Lua 5.4 REQUIRED)
+find_library(EMBREE_LIBRARY NAMES embree4 embree3 REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 pkg_check_modules(core REQUIRED IMPORTED_TARGET erfa fftw3f libhwy libisal libxxhash yaml-cpp)
 pkg_check_modules(models REQUIRED IMPORTED_TARGET assimp libwebp stb)
@@ -73,14 +74,17 @@ add_custom_command(
 
 # Three libraries, so that a command loads GDAL or OpenGL only if it uses them.
 sources_of(files core photometry geo geometry io config terrain terrain/features terrain/craters terrain/rocks
-           terrain/relief terrain/soil terrain/globe props levels gpu site scene tracer openspace verify/report
+           terrain/relief terrain/soil terrain/globe props levels gpu site scene tracer sensors openspace verify/report
            verify/statistics)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+    set(sve "|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128")  # A struct cannot hold such vectors, so NEON serves.
+endif()
 add_library(moonsite STATIC ${files} ${PROJECT_BINARY_DIR}/resources.cpp)
 target_include_directories(moonsite PUBLIC src)
 target_compile_definitions(moonsite PUBLIC MOONSITE_VERSION="${PROJECT_VERSION}"
-                           PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
+                           PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL${sve})")
 target_link_libraries(moonsite PUBLIC fmt::fmt glm::glm nlohmann_json::nlohmann_json
-                      PRIVATE PkgConfig::core PkgConfig::models PNG::PNG TBB::tbb ${CSV_LIBRARY} ${CMAKE_DL_LIBS})
+                      PRIVATE PkgConfig::core PkgConfig::models PNG::PNG TBB::tbb ${CSV_LIBRARY} ${EMBREE_LIBRARY} ${CMAKE_DL_LIBS})
 
 sources_of(files dem export export/raster export/mesh export/catalogue export/world)
 add_library(moonsite_gdal STATIC ${files})
@@ -108,7 +112,8 @@ target_link_libraries(moonsite_cli PUBLIC moonsite CLI11::CLI11)
 
 function(add_command name)
     string(REPLACE "-" "_" folder ${name})
-    add_executable(${name} tools/${folder}/main.cpp)
+    file(GLOB files CONFIGURE_DEPENDS tools/${folder}/*.cpp)
+    add_executable(${name} ${files})
     target_link_libraries(${name} PRIVATE moonsite_cli ${ARGN})
     install(TARGETS ${name})
 endfunction()

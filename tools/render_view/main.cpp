@@ -1,35 +1,14 @@
 #include "cli.h"
 #include "moonsite/core/error.h"
+#include "moonsite/core/image.h"
+#include "moonsite/core/parallel.h"
 #include "moonsite/core/text.h"
-#include "moonsite/io/atomic_output.h"
-#include "moonsite/io/png.h"
-#include "moonsite/openspace/install.h"
-#include "moonsite/openspace/standin/contact_sheet.h"
-#include "moonsite/openspace/standin/sequence.h"
 #include "moonsite/scene/sky_table.h"
-#include "moonsite/verify/pictures/compare.h"
+#include "request.h"
 
 using namespace moonsite;
 
 namespace {
-
-struct Request {
-    std::string site;
-    std::string view = "T01";
-    std::string time;
-    std::string size = "1280x720";
-    std::string user_dir;
-    std::string name;
-    std::string sky;
-    std::string screenshots;
-    std::string camera;
-    std::string poses;
-    std::string out = "output";
-
-    std::optional<Instant> instant() const {
-        return time.empty() ? std::nullopt : std::optional(parse_utc(time));
-    }
-};
 
 ivec2 parse_size(const std::string& text) {
     const std::string lower = lower_case(text);
@@ -42,114 +21,61 @@ ivec2 parse_size(const std::string& text) {
     return size;
 }
 
-/// `out` if it names a file of the same kind as `name`, or else `name` in that folder.
-fs::path output_file(const fs::path& out, const fs::path& name) {
-    if (lower_case(out.extension().string()) == name.extension()) return out;
-    if (out.has_extension() && !fs::is_directory(out))
-        throw InputError("--out must be a folder or a {} file", name.extension().string());
-    return out / name;
-}
-
-int render(const Request& request, InstalledViews& views) {
-    const bool all = lower_case(request.view) == "all";
-    if (all && output_file(request.out, "T01.png") == request.out)
-        throw InputError("--view all needs a folder for --out");
-    const ivec2 size = parse_size(request.size);
-    Renderer renderer({.size = size});
-    ContactSheet sheet(size.x, size.y, static_cast<int>(views.ids().size()));
-    for (const std::string& id : all ? views.ids() : std::vector{views.id_named(request.view)}) {
-        const fs::path file = output_file(request.out, id + ".png");
-        const EngineState scene = views.state(id, request.instant());
-        const Image picture = renderer.draw(scene).displayed();
-        replace_file(file, Png(picture).pieces());
-        sheet.add(picture);
-        fmt::print("Wrote {}: {} at {} UTC\n", file.string(), id, format_utc(scene.time));
-    }
-    if (all) replace_file(output_file(request.out, "contact_sheet.png"), Png(sheet.image()).pieces());
-    return 0;
-}
-
-int film(const Request& request, InstalledViews& views, bool size_given) {
-    const Site site(request.site);
-    const Atlas atlas = site.atlas();
-    Sequence sequence{
-        load_rig(request.camera, size_given ? std::optional(parse_size(request.size)) : std::nullopt),
-        {},
-        views.id_named(request.view),
-        request.instant()};
-    sequence.poses =
-        request.poses.empty() ? traverse_poses(site, sequence.rig) : read_poses(request.poses, site, atlas);
-    const fs::path folder = request.out == "output" ? "output/frames" : request.out;
-    if (fs::is_regular_file(folder) || fs::weakly_canonical(folder) == fs::current_path())
-        throw InputError("--out must be a folder for the frames, and not this one");
-    fmt::print("Wrote {} pictures to {}\n", render_sequence(site, atlas, views, sequence, folder),
-               folder.string());
-    return 0;
-}
-
-int compare(const Request& request, InstalledViews& views) {
-    const fs::path page = output_file(request.out, "compare.html");
-    const Comparison comparison = compare_screenshots(views, request.screenshots);
-    replace_file(page, {bytes_of(comparison.html)});
-    fmt::print("{}Wrote {}\n", comparison.table, page.string());
-    return comparison.passed ? 0 : exit_check_failed;
-}
-
-/// Screenshots that are still in their user folder are held against what is installed there, unless a site is
-/// named.
-void locate_self_test(Request& request, bool site_given) {
-    const fs::path folder = fs::canonical(find_screenshots(user_folder(request.screenshots)));
-    request.screenshots = folder;
-    const std::string leaf = folder.filename();
-    if (site_given || !request.user_dir.empty() || !leaf.ends_with(BundleNames::self_test_suffix) ||
-        folder.parent_path().filename() != "screenshots")
-        return;
-    request.user_dir = folder.parent_path().parent_path();
-    if (request.name.empty())
-        request.name = leaf.substr(0, leaf.size() - BundleNames::self_test_suffix.size());
+/// The options that only --camera and --poses take.
+std::vector<CLI::Option*> add_frame_options(CLI::App& app, RenderRequest& request) {
+    auto* samples = app.add_option("--samples", request.samples, "Rays a pixel, from 1 to 256 (default 8)")->check(CLI::Range(1, 256).description(""))->type_name("N");
+    auto* bounces = app.add_option("--bounces", request.bounces, "Of light, from 0 to 8 (default 1)")->check(CLI::Range(0, 8).description(""))->type_name("N");
+    return {samples,
+            bounces,
+            app.add_option("--layers", request.layers,
+                           "Some of image, radiance, depth, normal, rock, prop (the default), sunlit, class, provenance, features; or all")
+                ->type_name("A,B"),
+            app.add_option("--exposure", request.exposure, "auto (default), or stops: the gain is 2 to this power")->type_name("STOPS"),
+            app.add_option("--shard", request.shard, "Draw part K of N of the poses")->type_name("K/N"),
+            app.add_flag("--as-openspace", request.as_openspace, "Draw the poses with the shaders, not the tracer")->excludes(samples, bounces)};
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app(
-        "Draws a site's views without OpenSpace, from the assets and shaders that OpenSpace would run.",
-        "render-view");
-    Request request;
+    CLI::App app("Traces camera frames with ground truth from any pose, or draws a site's views as OpenSpace would.", "render-view");
+    RenderRequest request;
+    int threads = 0;
     add_site(app, request.site);
-    app.add_option("--view", request.view, "T01 (default) to T19, or all")->type_name("ID");
-    app.add_option("--time", request.time, "In place of the view's own")->type_name("UTC");
-    auto* size = app.add_option("--size", request.size, "In pixels (default 1280x720)")->type_name("WxH");
-    auto* user_dir = add_path(app, "--user-dir", request.user_dir,
-                              "Draw what is installed there, in place of the site folder");
+    app.add_option("--view", request.view, "T01 (default) to T19, or all; for frames, it gives the time and the lamp")->type_name("ID");
+    app.add_option("--time", request.time, "UTC, morning, noon, evening or night, in place of the view's")->type_name("WHEN");
+    auto* size = app.add_option_function<std::string>("--size", [&](const std::string& text) { request.size = parse_size(text); },
+                                                      "In pixels (default 1280x720)")->type_name("WxH");
+    auto* user_dir = add_path(app, "--user-dir", request.user_dir, "Draw what is installed there, in place of the site folder");
     app.add_option("--name", request.name, "As given to make-assets")->type_name("NAME");
-    add_path(app, "--out", request.out, "A file, or a folder (default output)");
-    auto* sky =
-        app.add_option("--sky", request.sky, "Print the Sun and Earth as JSON; or as CSV for START/END/STEP")
-            ->type_name("UTC");
-    add_path(app, "--camera", request.camera,
-             "A rig, in YAML: frames with ground truth along the rover's path")
-        ->excludes(size, user_dir);
-    add_path(app, "--poses", request.poses, "The same at the poses in a CSV file")->excludes(user_dir);
-    add_path(app, "--compare", request.screenshots,
-             "Check a self-test's screenshots: their folder, or the user folder")
-        ->excludes(sky);
+    add_path(app, "--out", request.out, "A file, or a folder (default output, or output/frames)");
+    auto* sky = app.add_option("--sky", request.sky, "Print the Sun and Earth as JSON; or as CSV for START/END/STEP")->type_name("UTC");
+    auto* compare = add_path(app, "--compare", request.screenshots, "Check a self-test's screenshots: their folder, or the user folder")->excludes(sky);
+    add_path(app, "--camera", request.camera, "A rig, in YAML: frames with ground truth along the rover's path")->excludes(size, user_dir, sky, compare);
+    add_path(app, "--poses", request.poses, "The same at the poses in a CSV file")->excludes(user_dir, sky, compare);
+    const std::vector<CLI::Option*> frame_options = add_frame_options(app, request);
+    add_threads(app, threads);
+    add_force(app, request.overwrite);
     app.footer(
-        "Examples:\n  render-view --view all --out pictures\n  render-view --sky 2026-10-01/2026-11-01/6h\n  "
-        "render-view --compare ~/OpenSpace");
+        "Examples:\n  render-view --camera rig.yaml --poses poses.csv --layers image,depth,class\n"
+        "  render-view --view all --out pictures\n  render-view --sky 2026-10-01/2026-11-01/6h\n"
+        "  render-view --compare ~/OpenSpace");
 
     return run_command(app, argc, argv, [&] {
-        if (sky->count() > 0) {
-            fmt::print("{}", describe(sky_table(Site(request.site), request.sky)));
-            return 0;
+        const bool frames = !request.camera.empty() || !request.poses.empty();
+        for (const CLI::Option* option : frame_options) {
+            if (option->count() > 0 && !frames) throw InputError("{} needs --camera or --poses", option->get_name());
         }
-        if (!request.screenshots.empty()) locate_self_test(request, app.count("site") > 0);
-        const BundleNames names(request.name.empty() ? default_bundle_name : request.name);
-        const AtomicOutput scratch(fs::temp_directory_path() / "view");
-        if (request.user_dir.empty()) install(make_bundle(Site(request.site), names, false), scratch.path());
-        InstalledViews views(request.user_dir.empty() ? scratch.path() : user_folder(request.user_dir),
-                             names);
-        if (!request.camera.empty() || !request.poses.empty()) return film(request, views, size->count() > 0);
-        return request.screenshots.empty() ? render(request, views) : compare(request, views);
+        int status = 0;
+        with_threads(threads, [&] {
+            if (sky->count() > 0) {
+                fmt::print("{}", describe(sky_table(Site(request.site), request.sky)));
+            } else if (compare->count() > 0) {
+                status = compare_self_test(request, app.count("site") > 0);
+            } else {
+                status = frames ? draw_frames(request) : draw_views(request);
+            }
+        });
+        return status;
     });
 }

@@ -5,14 +5,14 @@ namespace moonsite {
 Raster<float> level_albedo(const Terrain& terrain, std::span<const Level> levels, std::size_t index,
                            const Window& texels) {
     const Level& level = levels[index];
-    const Grid grid = albedo_grid(level);
+    const Grid grid = albedo_grid(level.texel_m);
     const Window cells = texels.coarsened(albedo_spacing);
     const Window window{cells.x, cells.y, cells.width + 1, cells.height + 1};
     Raster<float> albedo = terrain.sample(grid, window, {.soil_albedo = true}).soil_albedo;
     if (index + 1 == levels.size() || level.has_all(texels.grown(tile_side))) return albedo;
 
     const Level& next = levels[index + 1];
-    const Grid coarse = albedo_grid(next);
+    const Grid coarse = albedo_grid(next.texel_m);
     const Raster<float> beneath =
         terrain.sample(coarse, coarse.covering(grid.bounds(window)).grown(1), {.soil_albedo = true})
             .soil_albedo;

@@ -15,8 +15,8 @@ inline constexpr int albedo_cells = tile_side / albedo_spacing;
 inline constexpr int albedo_code_of_one = 100;
 
 /// Sample (i, j) lies on the centre of texel (4 i, 4 j).
-inline Grid albedo_grid(const Level& level) {
-    return {albedo_spacing * level.texel_m, dvec2(0.5 / albedo_spacing - 0.5)};
+inline Grid albedo_grid(double texel_m) {
+    return {albedo_spacing * texel_m, dvec2(0.5 / albedo_spacing - 0.5)};
 }
 
 /// The samples round a window of a level's tiles. Like its heights, they fade into the next level's at its

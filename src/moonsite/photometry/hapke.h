@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
+#include <span>
 
 #include "moonsite/core/math.h"
 
@@ -33,6 +34,18 @@ double h_function(double w, double x);
 
 /// The radiance factor, I/F. Unit vectors, all pointing away from the surface; 0 if either is below it.
 double radiance_factor(const Hapke& soil, const dvec3& normal, const dvec3& light, const dvec3& view);
+
+/// The arguments of `radiance_factor`, and what varies from point to point of the ground.
+struct Reflection {
+    glm::vec3 normal;
+    glm::vec3 light;
+    glm::vec3 view;
+    float tan_theta;  ///< In place of the set's own roughness.
+    float surge;      ///< Multiplies both opposition effects.
+};
+
+/// The same formula for many points at once, in single precision. Light and view must be above the surface.
+void radiance_factors(const Hapke& soil, std::span<const Reflection> reflections, std::span<float> factors);
 
 /// Linear red, green and blue of Apollo 16 soil, relative to green.
 inline constexpr std::array soil_colour{1.12, 1.0, 0.82};

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "moonsite/photometry/hapke.h"
+#include "moonsite/core/error.h"
+#include "moonsite/core/text.h"
 
 namespace moonsite {
 namespace {
@@ -38,6 +40,12 @@ Pose beside_prop(const PropRecord& prop, const dvec3& sun, const SiteFrame& fram
 }
 
 }  // namespace
+
+const View& Tour::named(std::string_view id) const {
+    const auto view = std::ranges::find(views, lower_case(id), [](const View& v) { return lower_case(v.id); });
+    if (view == views.end()) throw InputError("there is no view '{}'; give {} to {}", id, views.front().id, views.back().id);
+    return *view;
+}
 
 Tour plan_tour(const Site& site, const RoverPath& path) {
     const SiteFrame frame = site.frame();
@@ -79,7 +87,7 @@ Tour plan_tour(const Site& site, const RoverPath& path) {
     const dvec3 side = glm::normalize(glm::cross(sun, dvec3(0, 0, 1)));
     const Pose full = orbit_pose(sun + side * std::tan(radians(0.5)));
 
-    Tour tour;
+    Tour tour{times, {}, {}};
     const auto add = [&](const std::string& title, const Moment& moment, const Pose& pose,
                          const Lighting& lighting, Mode mode = Mode::full) {
         const std::size_t number = tour.views.size() + 1;

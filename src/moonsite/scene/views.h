@@ -46,8 +46,12 @@ struct View {
 };
 
 struct Tour {
+    TimesOfDay times;
     std::vector<View> views;
     std::vector<Instant> departures;  ///< When the rover sets off: once for each time of day.
+
+    /// In any letter case. Throws InputError if there is no such view.
+    const View& named(std::string_view id) const;
 };
 
 Tour plan_tour(const Site& site, const RoverPath& path);

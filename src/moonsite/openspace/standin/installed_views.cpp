@@ -2,8 +2,18 @@
 
 #include "moonsite/core/error.h"
 #include "moonsite/core/text.h"
+#include "moonsite/openspace/install.h"
 
 namespace moonsite {
+
+namespace {
+
+fs::path installed(const Bundle& bundle, const fs::path& user_dir) {
+    install(bundle, user_dir);
+    return user_dir;
+}
+
+}  // namespace
 
 InstalledViews::InstalledViews(const fs::path& user_dir, const BundleNames& names)
     : openspace_(user_dir, names.name), prefix_(names.action_prefix()) {
@@ -26,5 +36,13 @@ EngineState InstalledViews::state(const std::string& id, std::optional<Instant> 
     if (time) openspace_.run(fmt::format("openspace.time.setTime({})", *time));
     return openspace_.state();
 }
+
+TimesOfDay InstalledViews::times() {
+    const auto of = [&](const char* id) { return Moment{state(id).time}; };
+    return {.morning = of("T01"), .noon = of("T10"), .evening = of("T11"), .night = of("T02")};
+}
+
+TemporaryInstall::TemporaryInstall(const Bundle& bundle)
+    : scratch_(fs::temp_directory_path() / "view"), views(installed(bundle, user_dir()), bundle.names) {}
 
 }  // namespace moonsite

@@ -2,6 +2,8 @@
 
 #include "moonsite/openspace/bundle.h"
 #include "moonsite/openspace/standin/renderer.h"
+#include "moonsite/io/atomic_output.h"
+#include "moonsite/geo/times_of_day.h"
 
 namespace moonsite {
 
@@ -20,10 +22,26 @@ public:
     EngineState state(const std::string& id, std::optional<Instant> time = {});
     Scene scene(const std::string& id, std::optional<Instant> time = {}) { return decode(state(id, time)); }
 
+    /// Those of the built-in views.
+    TimesOfDay times();
+
 private:
     StandIn openspace_;
     std::string prefix_;
     std::vector<std::string> ids_;
+};
+
+/// A site's bundle, in a user folder that goes when this does.
+class TemporaryInstall {
+    AtomicOutput scratch_;
+
+public:
+    explicit TemporaryInstall(const Site& site) : TemporaryInstall(make_bundle(site, BundleNames(default_bundle_name), false)) {}
+    explicit TemporaryInstall(const Bundle& bundle);
+
+    fs::path user_dir() const { return scratch_.path(); }
+
+    InstalledViews views;
 };
 
 }  // namespace moonsite

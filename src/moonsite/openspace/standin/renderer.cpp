@@ -6,6 +6,7 @@
 
 #include "moonsite/core/error.h"
 #include "moonsite/core/parallel.h"
+#include "moonsite/scene/exposure.h"
 
 namespace moonsite {
 
@@ -16,20 +17,12 @@ constexpr int colour_targets = 3;  // radiance, position and normal
 }  // namespace
 
 Image Picture::displayed() const {
-    constexpr float exposure = 3.7F;
-    constexpr float gamma = 0.95F;
     Image image(size.x, size.y, 3);
     parallel_for(size.y, [&](std::size_t row) {
         const int y = static_cast<int>(row);
         for (int x = 0; x < size.x; ++x) {
             const glm::vec4 colour = at(radiances, x, y);
-            for (int c = 0; c < 3; ++c) {
-                const float shown =
-                    std::isnan(colour[c])
-                        ? 1
-                        : std::pow(1 - std::exp2(-exposure * std::max(colour[c], 0.0F)), 1 / gamma);
-                image.pixel(x, y)[c] = static_cast<std::uint8_t>(round_int(255 * shown));
-            }
+            for (int c = 0; c < 3; ++c) image.pixel(x, y)[c] = openspace_tone(colour[c]);
         }
     });
     return image;

@@ -81,7 +81,7 @@ HeightField Oracle::ground(const std::function<double(dvec2)>& footprint_m, doub
 }
 
 double Oracle::soil_albedo(std::size_t level, dvec2 map) const {
-    const dvec2 index = albedo_grid(atlas_.levels[level]).index(map);
+    const dvec2 index = albedo_grid(atlas_.levels[level].texel_m).index(map);
     const ivec2 tile = glm::floor(index / double{albedo_cells});
     const std::scoped_lock lock(albedo_mutex_);
     Raster<float>& albedo = albedo_tiles_[{static_cast<int>(level), tile.x, tile.y}];

@@ -1,0 +1,119 @@
+#include "moonsite/tracer/bounce.h"
+
+#include "moonsite/tracer/sampling.h"
+
+namespace moonsite {
+namespace {
+
+/// A bounce ray sees the ground at this part of its length.
+constexpr float bounce_spread = 1.0F / 32;
+
+/// Hardware reflects bounced light, and is lit for it, as if it were at least this rough.
+constexpr double bounce_roughness = 0.4;
+
+/// Soil no steeper than this gathers round the vertical, so that neighbours share directions whatever their
+/// normals. Those directions therefore start this far below the horizon.
+constexpr double gentle_slope = radians(20.0);
+
+/// Light comes mostly from near the horizon. The sines of the elevations are spread as the sinh of an even
+/// variate, times this, which puts half of them within 13 degrees of it.
+constexpr double horizon_band = 0.12;
+
+Ray leaving(const SurfacePoint& point, const vec3& direction) {
+    return {.origin = point.position, .direction = direction, .footprint_m = point.footprint_m, .spread = bounce_spread};
+}
+
+float luminance(const vec3& colour) {
+    return (colour.r + colour.g + colour.b) / 3;
+}
+
+}  // namespace
+
+BouncePattern::BouncePattern(int rays_per_pixel) : rays_(rays_per_pixel), directions_(rays_ * square(bounce_period)) {
+    // A Fibonacci spiral from below the horizon to the zenith. Each pixel takes every 64th point, so that it has
+    // one in each band of elevation, and pixels that are neighbours take points far apart.
+    const double lowest = std::asinh(-std::sin(gentle_slope) / horizon_band);
+    const double range = std::asinh(1 / horizon_band) - lowest;
+    constexpr std::size_t pixels = square(bounce_period);
+    for (std::size_t n = 0; n < directions_.size(); ++n) {
+        const double spread = lowest + range * (static_cast<double>(n) + 0.5) / static_cast<double>(directions_.size());
+        const double z = horizon_band * std::sinh(spread);
+        const double azimuth = 2 * pi * golden(n);
+        const std::size_t pixel = n * 27 % pixels;
+        directions_[pixel * rays_ + n / pixels] = {
+            {std::sqrt(1 - z * z) * dvec2(std::cos(azimuth), std::sin(azimuth)), z},
+            static_cast<float>(2 * pi * range * horizon_band * std::cosh(spread) / static_cast<double>(rays_))};
+    }
+}
+
+std::span<const BouncePattern::Direction> BouncePattern::of(ivec2 pixel) const {
+    const ivec2 place = pixel & (bounce_period - 1);
+    return std::span(directions_).subspan((place.y * bounce_period + place.x) * rays_, rays_);
+}
+
+void BouncedLight::gather(std::span<const SurfacePoint> points, std::span<const ivec2> pixels, std::span<Gathered> results) {
+    Legs& legs = paths_[0];
+    legs.rays.clear();
+    legs.arrivals.clear();
+    const auto least_cosine = static_cast<float>(std::cos(gentle_slope));
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        const SurfacePoint& point = points[i];
+        const bool gentle = glm::dot(point.normal, point.up) > least_cosine && point.prop.number == 0;
+        const glm::mat3 axes = axes_round(gentle ? point.up : point.normal);
+        for (const auto& [along, solid_angle] : pattern_->of(pixels[i])) {
+            const vec3 direction = axes * along;
+            if (glm::dot(direction, point.normal) <= 0) continue;
+            legs.rays.push_back(leaving(point, direction));
+            legs.arrivals.push_back({i, direction, vec3(solid_angle / float{pi})});
+        }
+        results[i] = {.normal = point.normal};
+    }
+    follow(0);
+
+    radiances_.assign(points.size(), vec3(0));
+    materials_->reflect(points, legs.arrivals, bounce_roughness, radiances_);
+    for (const auto& [i, direction, irradiance] : legs.arrivals) {
+        results[i].light_vector += direction * luminance(irradiance);
+        results[i].light += luminance(irradiance);
+        results[i].irradiance += luminance(irradiance) * glm::dot(direction, points[i].normal);
+    }
+    for (std::size_t i = 0; i < points.size(); ++i)
+        results[i].radiance = points[i].prop.number > 0 ? radiances_[i] : radiances_[i] / materials_->tint(points[i].soil);
+}
+
+void BouncedLight::follow(std::size_t depth) {
+    Legs& legs = paths_[depth];
+    legs.distances_m.resize(legs.rays.size());
+    march(world_->tiles, world_->anchor, Query::distance, coarsest_rough_m, legs.rays, legs.distances_m);
+    legs.ends.clear();
+    for (std::size_t i = 0; i < legs.rays.size(); ++i) {
+        const auto hit = world_->nearest(legs.rays[i], legs.distances_m[i], coarsest_rough_m);
+        if (!hit) continue;
+        legs.arrivals[legs.ends.points.size()] = legs.arrivals[i];
+        legs.ends.add(hit->point);
+    }
+    legs.arrivals.resize(legs.ends.points.size());
+    direct_->illuminate(legs.ends, {.disk_samples = 1, .least_roughness = bounce_roughness});
+
+    // Each path goes on in one direction, chosen by the cosine about the normal.
+    if (depth + 1 < paths_.size()) {
+        Legs& next = paths_[depth + 1];
+        next.rays.clear();
+        next.arrivals.clear();
+        for (std::size_t i = 0; i < legs.ends.points.size(); ++i) {
+            const SurfacePoint& point = legs.ends.points[i];
+            const vec2 disk = disk_point(i + depth) * std::sqrt(static_cast<float>(1 + (golden(i) - 0.5) / 16));
+            const float cosine = std::sqrt(std::max(1 - glm::dot(disk, disk), 1e-4F));
+            const vec3 direction = glm::normalize(axes_round(point.normal) * vec3(disk, cosine));
+            next.rays.push_back(leaving(point, direction));
+            next.arrivals.push_back({i, direction, vec3(1 / cosine)});
+        }
+        follow(depth + 1);
+        materials_->reflect(legs.ends.points, next.arrivals, bounce_roughness, legs.ends.radiances);
+    }
+
+    for (std::size_t i = 0; i < legs.arrivals.size(); ++i) legs.arrivals[i].irradiance *= legs.ends.radiances[i];
+    std::erase_if(legs.arrivals, [](const Arrival& arrival) { return arrival.irradiance == vec3(0); });
+}
+
+}  // namespace moonsite

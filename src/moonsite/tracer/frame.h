@@ -1,0 +1,25 @@
+#pragma once
+
+#include "moonsite/scene/exposure.h"
+#include "moonsite/tracer/surface.h"
+
+namespace moonsite {
+
+/// What the ray through a pixel's centre met.
+struct PixelTruth {
+    float distance_m = never;  ///< Along the ray.
+    vec3 normal{0};            ///< In site axes.
+    float sunlit = 0;          ///< The part of the Sun's disk that the point sees.
+    double texel_m = 0;        ///< Of the ground's level there.
+    std::uint16_t prop = 0;    ///< From 1 in the configuration's order.
+    SurfaceClass kind = SurfaceClass::sky;
+};
+
+/// Whole rows of a picture. Pixel (0, 0) is the top left.
+struct Frame {
+    Raster<vec3> radiance;  ///< The mean over each pixel.
+    Raster<PixelTruth> truth;
+    LightMeter meter;  ///< It has read the ground alone.
+};
+
+}  // namespace moonsite

@@ -1,0 +1,54 @@
+// What a ray has met, ready to be lit.
+#pragma once
+
+#include "moonsite/tracer/ray.h"
+#include "moonsite/tracer/tile_cache.h"
+
+namespace moonsite {
+
+/// The values of the `class` layer.
+enum class SurfaceClass : std::uint8_t { sky, soil, rock, prop };
+
+struct SoilPoint {
+    float albedo = 0;     ///< Of the soil, relative to its Hapke set's.
+    float rock = 0;       ///< From 0 on soil to 1 on a rock.
+    float tan_theta = 0;  ///< The roughness that is not drawn.
+};
+
+/// The values of an `OpaqueSurface`, after its textures.
+struct PropPoint {
+    int number = 0;  ///< From 1 in the configuration's order; 0 on the ground.
+    vec3 colour{0};
+    float metallic = 0;
+    float roughness = 0;
+    float ior = 0;
+};
+
+struct SurfacePoint {
+    vec3 position;  ///< From the eye, and just clear of the surface, so that rays may start there.
+    vec3 normal;    ///< For shading; it always faces `view`.
+    vec3 view;      ///< Back along the ray.
+    vec3 up;
+    float footprint_m;
+    int level = 0;
+    SoilPoint soil{};
+    PropPoint prop{};
+
+    SurfaceClass kind() const {
+        if (prop.number > 0) return SurfaceClass::prop;
+        return soil.rock >= 0.5F ? SurfaceClass::rock : SurfaceClass::soil;
+    }
+};
+
+/// A smooth normal can face away from an eye that sees its facet. Reflectance is finite at grazing emission.
+inline vec3 facing(const vec3& normal, const vec3& view) {
+    constexpr float least_cosine = 1e-3F;
+    const float short_by = least_cosine - glm::dot(normal, view);
+    return short_by > 0 ? glm::normalize(normal + view * short_by) : normal;
+}
+
+/// The ground that `march` found `distance_m` along a ray, whose footprint there is `footprint_m`.
+SurfacePoint ground_point(TileReader& tiles, const Anchor& anchor, const Ray& ray, float distance_m, float footprint_m);
+
+
+}  // namespace moonsite

@@ -1,0 +1,129 @@
+#include "moonsite/tracer/tile.h"
+
+namespace moonsite {
+namespace {
+
+constexpr int vertices = TileGeometry::side;
+using VertexHeights = std::array<float, std::size_t{vertices} * vertices>;
+
+/// The next level's bilinear surface at each vertex, above `base_m`. Texel centres do not coincide: vertex v is
+/// at v / 2 - 1 / 4 in the next level.
+VertexHeights enlarged(const TileName& name, const TileHeights& parent, double base_m) {
+    const ivec2 first = ivec2(name.x & 1, name.y & 1) * (tile_side / 2);
+    const auto shift_m = static_cast<float>(parent.base_m - base_m);
+    VertexHeights heights;
+    for (int y = 0; y < vertices; ++y) {
+        const float* nearer = &parent.above_base_m[TileHeights::index(first.x - 1, first.y + y / 2)];
+        const float* further = nearer + (y % 2 == 0 ? -TileHeights::side : TileHeights::side);
+        std::array<float, tile_side / 2 + 2> row{};
+        for (std::size_t i = 0; i < row.size(); ++i) row[i] = 0.75F * nearer[i] + 0.25F * further[i] + shift_m;
+        float* out = &heights[std::size_t{vertices} * y];
+        for (std::size_t i = 0; i < tile_side / 2; ++i) {
+            out[2 * i] = 0.75F * row[i + 1] + 0.25F * row[i];
+            out[2 * i + 1] = 0.75F * row[i + 1] + 0.25F * row[i + 2];
+        }
+        out[tile_side] = 0.75F * row[tile_side / 2 + 1] + 0.25F * row[tile_side / 2];
+    }
+    return heights;
+}
+
+/// `tops` holds the higher of each vertex's two codes.
+void build_pyramid(const std::array<int, std::size_t{vertices} * vertices>& tops, std::span<float> maxima) {
+    constexpr std::ptrdiff_t width = TileGeometry::pyramid_width;
+    // The smallest nodes have three vertices a side.
+    for (std::ptrdiff_t y = 0; y < width; ++y) {
+        const int* south = &tops[2 * y * vertices];
+        std::array<int, vertices> columns{};
+        for (int x = 0; x < vertices; ++x) columns[x] = std::max({south[x], south[x + vertices], south[x + 2 * vertices]});
+        for (std::ptrdiff_t x = 0; x < width; ++x)
+            maxima[y * width + x] = static_cast<float>(std::max({columns[2 * x], columns[2 * x + 1], columns[2 * x + 2]}));
+    }
+    for (int scale = 2; scale <= tile_bits; ++scale) {
+        for_each_texel({0, 0, tile_side >> scale, tile_side >> scale}, [&](std::ptrdiff_t x, std::ptrdiff_t y) {
+            const float* child = &maxima[(TileGeometry::first_row(scale - 1) + 2 * y) * width + 2 * x];
+            maxima[(TileGeometry::first_row(scale) + y) * width + x] = std::max({child[0], child[1], child[width], child[width + 1]});
+        });
+    }
+}
+
+}  // namespace
+
+TileHeights::TileHeights(const Sample& sample) {
+    const Window& texels = sample.ground.window();
+    assert(texels.width == side && texels.height == side);
+    base_m = sample.ground.at(texels.x + side / 2, texels.y + side / 2);
+    for (int y = 0; y < side; ++y) {
+        const double* ground = sample.ground.row(texels.y + y).data();
+        const float* rock = sample.rock_height.row(texels.y + y).data();
+        for (int x = 0; x < side; ++x) above_base_m[y * side + x] = static_cast<float>(ground[x] - base_m) + rock[x];
+        for (int x = 0; x < side; ++x) is_rock[y * side + x] = rock[x] > 0;
+    }
+}
+
+TileGeometry::TileGeometry(const TileName& name, const TileHeights& own, const TileHeights* parent) {
+    VertexHeights fine;
+    for (int y = 0; y < side; ++y) std::copy_n(&own.above_base_m[TileHeights::index(0, y)], side, &fine[std::size_t{side} * y]);
+    const VertexHeights coarse = parent != nullptr ? enlarged(name, *parent, own.base_m) : fine;
+
+    // Column by column, which vectorises.
+    std::array<float, side> lowest{};
+    std::array<float, side> highest{};
+    std::array<float, side> detail{};
+    for (int y = 0; y < side; ++y) {
+        for (int x = 0; x < side; ++x) {
+            const float a = fine[y * side + x];
+            const float b = coarse[y * side + x];
+            lowest[x] = std::min(lowest[x], std::min(a, b));
+            highest[x] = std::max(highest[x], std::max(a, b));
+            detail[x] = std::max(detail[x], a - b);
+        }
+    }
+    const float lowest_m = std::ranges::min(lowest);
+    constexpr float most_code = 65534;
+    base_m = own.base_m + lowest_m;
+    step_m = std::max(std::ranges::max(highest) - lowest_m, 1e-3F) / most_code;
+    detail_m = std::ranges::max(detail);
+
+    std::array<int, std::size_t{side} * side> tops;
+    const auto code = [&, per_m = 1 / step_m](float height_m) {
+        return static_cast<int>((height_m - lowest_m) * per_m + 0.5F);  // NOLINT(*-incorrect-roundings): never negative
+    };
+    for (std::size_t i = 0; i < codes.size(); ++i) {
+        codes[i] = code(fine[i]) | code(coarse[i]) << 16;
+        tops[i] = std::max(code(fine[i]), code(coarse[i]));
+    }
+    build_pyramid(tops, maxima);
+}
+
+double TileGeometry::height_m(ivec2 cell, glm::vec2 within, float blend) const {
+    return base_m + step_m * within_cell(&codes[cell.y * side + cell.x], side, within, [&](std::int32_t both) {
+        const auto own = static_cast<float>(both & 0xffff);
+        return own + blend * (static_cast<float>(both >> 16 & 0xffff) - own);
+    });
+}
+
+double TileGeometry::highest_m(const Window& cells, int scale) const {
+    float code = 0;
+    for (int y = cells.y >> scale; y <= (cells.y_end() - 1) >> scale; ++y) {
+        for (int x = cells.x >> scale; x <= (cells.x_end() - 1) >> scale; ++x)
+            code = std::max(code, maxima[(first_row(scale) + y) * pyramid_width + x]);
+    }
+    return base_m + step_m * code;
+}
+
+TileAlbedo::TileAlbedo(const Raster<float>& albedo) {
+    assert(albedo.window().width == side && albedo.window().height == side);
+    for (int y = 0; y < side; ++y) {
+        std::ranges::transform(albedo.row(albedo.window().y + y), &values[std::size_t{side} * y], [](float value) {
+            return static_cast<float>(round_int(value * albedo_code_of_one)) / albedo_code_of_one;
+        });
+    }
+}
+
+float TileAlbedo::at(ivec2 cell, glm::vec2 within) const {
+    const glm::vec2 fraction = (glm::vec2(cell % albedo_spacing) + within) / float{albedo_spacing};
+    const ivec2 corner = cell / albedo_spacing;
+    return within_cell(&values[corner.y * side + corner.x], side, fraction, [](float value) { return value; });
+}
+
+}  // namespace moonsite
