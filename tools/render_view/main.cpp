@@ -23,36 +23,60 @@ ivec2 parse_size(const std::string& text) {
 
 /// The options that only --camera and --poses take.
 std::vector<CLI::Option*> add_frame_options(CLI::App& app, RenderRequest& request) {
-    auto* samples = app.add_option("--samples", request.samples, "Rays a pixel, from 1 to 256 (default 8)")->check(CLI::Range(1, 256).description(""))->type_name("N");
-    auto* bounces = app.add_option("--bounces", request.bounces, "Of light, from 0 to 8 (default 1)")->check(CLI::Range(0, 8).description(""))->type_name("N");
+    auto* samples = app.add_option("--samples", request.samples, "Rays a pixel, from 1 to 256 (default 8)")
+                        ->check(CLI::Range(1, 256).description(""))
+                        ->type_name("N");
+    auto* bounces = app.add_option("--bounces", request.bounces, "Of light, from 0 to 8 (default 1)")
+                        ->check(CLI::Range(0, 8).description(""))
+                        ->type_name("N");
     return {samples,
             bounces,
             app.add_option("--layers", request.layers,
-                           "Some of image, radiance, depth, normal, rock, prop (the default), sunlit, class, provenance, features; or all")
+                           "Some of image, radiance, depth, normal, rock, prop (the default), sunlit, class, "
+                           "provenance, features; or all")
                 ->type_name("A,B"),
-            app.add_option("--exposure", request.exposure, "auto (default), or stops: the gain is 2 to this power")->type_name("STOPS"),
+            app.add_option("--exposure", request.exposure,
+                           "auto (default), or stops: the gain is 2 to this power")
+                ->type_name("STOPS"),
             app.add_option("--shard", request.shard, "Draw part K of N of the poses")->type_name("K/N"),
-            app.add_flag("--as-openspace", request.as_openspace, "Draw the poses with the shaders, not the tracer")->excludes(samples, bounces)};
+            app.add_flag("--as-openspace", request.as_openspace,
+                         "Draw the poses with the shaders, not the tracer")
+                ->excludes(samples, bounces)};
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app("Traces camera frames with ground truth from any pose, or draws a site's views as OpenSpace would.", "render-view");
+    CLI::App app(
+        "Traces camera frames with ground truth from any pose, or draws a site's views as OpenSpace would.",
+        "render-view");
     RenderRequest request;
     int threads = 0;
     add_site(app, request.site);
-    app.add_option("--view", request.view, "T01 (default) to T19, or all; for frames, it gives the time and the lamp")->type_name("ID");
-    app.add_option("--time", request.time, "UTC, morning, noon, evening or night, in place of the view's")->type_name("WHEN");
-    auto* size = app.add_option_function<std::string>("--size", [&](const std::string& text) { request.size = parse_size(text); },
-                                                      "In pixels (default 1280x720)")->type_name("WxH");
-    auto* user_dir = add_path(app, "--user-dir", request.user_dir, "Draw what is installed there, in place of the site folder");
+    app.add_option("--view", request.view,
+                   "T01 (default) to T19, or all; for frames, it gives the time and the lamp")
+        ->type_name("ID");
+    app.add_option("--time", request.time, "UTC, morning, noon, evening or night, in place of the view's")
+        ->type_name("WHEN");
+    auto* size = app.add_option_function<std::string>(
+                        "--size", [&](const std::string& text) { request.size = parse_size(text); },
+                        "In pixels (default 1280x720)")
+                     ->type_name("WxH");
+    auto* user_dir = add_path(app, "--user-dir", request.user_dir,
+                              "Draw what is installed there, in place of the site folder");
     app.add_option("--name", request.name, "As given to make-assets")->type_name("NAME");
     add_path(app, "--out", request.out, "A file, or a folder (default output, or output/frames)");
-    auto* sky = app.add_option("--sky", request.sky, "Print the Sun and Earth as JSON; or as CSV for START/END/STEP")->type_name("UTC");
-    auto* compare = add_path(app, "--compare", request.screenshots, "Check a self-test's screenshots: their folder, or the user folder")->excludes(sky);
-    add_path(app, "--camera", request.camera, "A rig, in YAML: frames with ground truth along the rover's path")->excludes(size, user_dir, sky, compare);
-    add_path(app, "--poses", request.poses, "The same at the poses in a CSV file")->excludes(user_dir, sky, compare);
+    auto* sky =
+        app.add_option("--sky", request.sky, "Print the Sun and Earth as JSON; or as CSV for START/END/STEP")
+            ->type_name("UTC");
+    auto* compare = add_path(app, "--compare", request.screenshots,
+                             "Check a self-test's screenshots: their folder, or the user folder")
+                        ->excludes(sky);
+    add_path(app, "--camera", request.camera,
+             "A rig, in YAML: frames with ground truth along the rover's path")
+        ->excludes(size, user_dir, sky, compare);
+    add_path(app, "--poses", request.poses, "The same at the poses in a CSV file")
+        ->excludes(user_dir, sky, compare);
     const std::vector<CLI::Option*> frame_options = add_frame_options(app, request);
     add_threads(app, threads);
     add_force(app, request.overwrite);
@@ -64,7 +88,8 @@ int main(int argc, char** argv) {
     return run_command(app, argc, argv, [&] {
         const bool frames = !request.camera.empty() || !request.poses.empty();
         for (const CLI::Option* option : frame_options) {
-            if (option->count() > 0 && !frames) throw InputError("{} needs --camera or --poses", option->get_name());
+            if (option->count() > 0 && !frames)
+                throw InputError("{} needs --camera or --poses", option->get_name());
         }
         int status = 0;
         with_threads(threads, [&] {

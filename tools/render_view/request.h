@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "moonsite/io/ownership.h"
 #include "moonsite/core/math.h"
+#include "moonsite/io/ownership.h"
 
 namespace moonsite {
 

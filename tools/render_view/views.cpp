@@ -16,14 +16,17 @@ namespace {
 fs::path output_file(const RenderRequest& request, const fs::path& name) {
     const fs::path out = request.out.empty() ? "output" : request.out;
     if (lower_case(out.extension().string()) == name.extension()) return out;
-    if (out.has_extension() && !fs::is_directory(out)) throw InputError("--out must be a folder or a {} file", name.extension().string());
+    if (out.has_extension() && !fs::is_directory(out))
+        throw InputError("--out must be a folder or a {} file", name.extension().string());
     return out / name;
 }
 
 /// Runs `work` on what is installed in --user-dir, or else on the site, which `output` may not be a part of.
-int with_views(const RenderRequest& request, const fs::path& output, const std::function<int(InstalledViews&)>& work) {
+int with_views(const RenderRequest& request, const fs::path& output,
+               const std::function<int(InstalledViews&)>& work) {
     if (!request.user_dir.empty()) {
-        InstalledViews views(user_folder(request.user_dir), BundleNames(request.name.empty() ? default_bundle_name : request.name));
+        InstalledViews views(user_folder(request.user_dir),
+                             BundleNames(request.name.empty() ? default_bundle_name : request.name));
         return work(views);
     }
     const Site site(request.site);
@@ -47,10 +50,12 @@ void locate_self_test(RenderRequest& request, bool site_given) {
     const fs::path folder = fs::canonical(find_screenshots(user_folder(request.screenshots)));
     request.screenshots = folder;
     const std::string leaf = folder.filename();
-    if (site_given || !request.user_dir.empty() || !leaf.ends_with(BundleNames::self_test_suffix) || folder.parent_path().filename() != "screenshots")
+    if (site_given || !request.user_dir.empty() || !leaf.ends_with(BundleNames::self_test_suffix) ||
+        folder.parent_path().filename() != "screenshots")
         return;
     request.user_dir = folder.parent_path().parent_path();
-    if (request.name.empty()) request.name = leaf.substr(0, leaf.size() - BundleNames::self_test_suffix.size());
+    if (request.name.empty())
+        request.name = leaf.substr(0, leaf.size() - BundleNames::self_test_suffix.size());
 }
 
 }  // namespace

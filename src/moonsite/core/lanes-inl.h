@@ -93,12 +93,29 @@ HWY_INLINE int first_lane(Mask where, Ints a) {
 }
 
 HWY_INLINE Floats to_floats(Ints a) { return {hn::ConvertTo(FloatTag(), a.raw)}; }
+HWY_INLINE Ints bits_of(Floats a) { return {hn::BitCast(IntTag(), a.raw)}; }
 HWY_INLINE Ints floor_ints(Floats a) { return {hn::ConvertTo(IntTag(), hn::Floor(a.raw))}; }
 HWY_INLINE Floats load(const float* from) { return {hn::LoadU(FloatTag(), from)}; }
 HWY_INLINE void store(Floats a, float* to) { hn::StoreU(a.raw, FloatTag(), to); }
 HWY_INLINE Floats gather(const float* table, Ints at) { return {hn::GatherIndex(FloatTag(), table, at.raw)}; }
 HWY_INLINE Ints gather(const std::int32_t* table, Ints at) { return {hn::GatherIndex(IntTag(), table, at.raw)}; }
+
+/// It reads two bytes past the entry.
+HWY_INLINE Ints gather(const std::uint16_t* table, Ints at) {
+    return Ints(hn::GatherOffset(IntTag(), reinterpret_cast<const std::int32_t*>(table), (at << 1).raw)) & 0xffff;
+}
 // clang-format on
+
+HWY_INLINE Floats mix(Floats a, Floats b, Floats share) {
+    return multiply_add(b - a, share, a);
+}
+
+/// A vector's lanes, to be read one by one.
+HWY_INLINE std::array<float, lanes> each_lane(Floats a) {
+    std::array<float, lanes> values;
+    store(a, values.data());
+    return values;
+}
 
 /// The fields of up to `lanes` records that hold only floats, each as a vector. The last record fills any
 /// lanes that are left over.
@@ -107,7 +124,8 @@ class Transposed {
 public:
     HWY_INLINE explicit Transposed(std::span<const Record> records) {
         for (std::size_t lane = 0; lane < lanes; ++lane) {
-            const auto record = std::bit_cast<std::array<float, fields>>(records[std::min(lane, records.size() - 1)]);
+            const auto record =
+                std::bit_cast<std::array<float, fields>>(records[std::min(lane, records.size() - 1)]);
             for (std::size_t field = 0; field < fields; ++field) columns_[field][lane] = record[field];
         }
     }
@@ -122,9 +140,8 @@ private:
 
 /// Stores as many lanes as `to` has room for.
 HWY_INLINE void store(Floats a, std::span<float> to) {
-    std::array<float, lanes> values{};
-    store(a, values.data());
-    std::copy_n(values.begin(), std::min(to.size(), lanes), to.begin());
+    if (to.size() >= lanes) return store(a, to.data());
+    std::copy_n(each_lane(a).begin(), to.size(), to.begin());
 }
 
 /// A vector in space, of doubles or of lanes.
@@ -139,7 +156,9 @@ struct Triple {
     HWY_INLINE Triple operator*(Real scale) const { return {x * scale, y * scale, z * scale}; }
     HWY_INLINE Real dot(const Triple& b) const { return x * b.x + y * b.y + z * b.z; }
     HWY_INLINE Real squared() const { return dot(*this); }
-    HWY_INLINE Triple cross(const Triple& b) const { return {y * b.z - z * b.y, z * b.x - x * b.z, x * b.y - y * b.x}; }
+    HWY_INLINE Triple cross(const Triple& b) const {
+        return {y * b.z - z * b.y, z * b.x - x * b.z, x * b.y - y * b.x};
+    }
 };
 
 template <class Record>

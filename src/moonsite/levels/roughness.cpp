@@ -17,7 +17,8 @@ std::optional<dvec2> gradient(const HeightField& ground, dvec2 position) {
 
 }  // namespace
 
-double added_slope_variance(const Grid& grid, const Window& texels, const HeightField& level, const HeightField& next) {
+double added_slope_variance(const Grid& grid, const Window& texels, const HeightField& level,
+                            const HeightField& next) {
     constexpr double steepest_soil = 0.7;
     const ivec2 stride = ivec2(texels.width, texels.height) / 48 + 1;
     double sum = 0;

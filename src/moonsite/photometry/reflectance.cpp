@@ -1,6 +1,6 @@
 // Hapke's formula, written once for a double and for a vector of floats. Angles are kept as sines and cosines
-// taken from differences of vectors: in single precision, acos is 0.04 degrees wrong where the opposition peak
-// is sharpest.
+// taken from differences of vectors: in single precision, acos is 0.04 degrees wrong where the opposition
+// peak is sharpest.
 #include "moonsite/photometry/hapke.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -38,7 +38,8 @@ template <class Real>
 HWY_INLINE Real particle_phase(const Hapke& soil, Real cos_g) {
     const Real b = real<Real>(soil.b);
     const Real c = real<Real>(soil.c);
-    if (soil.phase_function == PhaseFunction::legendre) return 1 + b * cos_g + c * (1.5F * cos_g * cos_g - 0.5F);
+    if (soil.phase_function == PhaseFunction::legendre)
+        return 1 + b * cos_g + c * (1.5F * cos_g * cos_g - 0.5F);
     const Real backward = 1 - 2 * b * cos_g + b * b;
     const Real forward = 1 + 2 * b * cos_g + b * b;
     return (1 + c) / 2 * ((1 - b * b) / (backward * sqrt(backward))) +
@@ -68,13 +69,16 @@ struct Incidence {
     Real e1;           ///< Hapke's two exponentials.
     Real e2;
 
-    HWY_INLINE Incidence(Real cos_angle, Real sine_times_slope) : cosine(cos_angle), tilted_sine(sine_times_slope), e1(0), e2(0) {
+    HWY_INLINE Incidence(Real cos_angle, Real sine_times_slope)
+        : cosine(cos_angle), tilted_sine(sine_times_slope), e1(0), e2(0) {
         const Real cotangents = min(cosine / max(tilted_sine, tiny), 1e3F);
         e1 = exp(real<Real>(-2 / pi) * cotangents);
         e2 = exp(real<Real>(-1 / pi) * cotangents * cotangents);
     }
 
-    HWY_INLINE Real effective_cosine(Real chi, Real tilt) const { return max(chi * (cosine + tilted_sine * tilt), tiny); }
+    HWY_INLINE Real effective_cosine(Real chi, Real tilt) const {
+        return max(chi * (cosine + tilted_sine * tilt), tiny);
+    }
     HWY_INLINE Real eta(Real chi) const { return effective_cosine(chi, e2 / (2 - e1)); }
 };
 
@@ -93,7 +97,8 @@ HWY_INLINE Roughened<Real> roughened(Real tan_theta, const Triple<Real>& normal,
     const Triple<Real> view_plane = normal.cross(view);
     const Real sin_i = sqrt(light_plane.squared());
     const Real sin_e = sqrt(view_plane.squared());
-    const Real tan_half_psi = tan_half_angle(light_plane * (1 / max(sin_i, tiny)), view_plane * (1 / max(sin_e, tiny)));
+    const Real tan_half_psi =
+        tan_half_angle(light_plane * (1 / max(sin_i, tiny)), view_plane * (1 / max(sin_e, tiny)));
     const Real cos2_half_psi = 1 / (1 + tan_half_psi * tan_half_psi);
     const Real sin2_half_psi = 1 - cos2_half_psi;
 
@@ -107,7 +112,8 @@ HWY_INLINE Roughened<Real> roughened(Real tan_theta, const Triple<Real>& normal,
     const Real chi = 1 / sqrt(1 + real<Real>(pi) * tan_theta * tan_theta);
     const Real divisor = max(2 - grazing.e1 - real<Real>(2 / pi) * atan(tan_half_psi) * steep.e1, 1e-6F);
     const Real overlap = sin2_half_psi * steep.e2;
-    const Real mu_steep = steep.effective_cosine(chi, ((cos2_half_psi - sin2_half_psi) * grazing.e2 + overlap) / divisor);
+    const Real mu_steep =
+        steep.effective_cosine(chi, ((cos2_half_psi - sin2_half_psi) * grazing.e2 + overlap) / divisor);
     const Real mu_grazing = grazing.effective_cosine(chi, (grazing.e2 - overlap) / divisor);
     const Real mu = select(light_is_steeper, mu_grazing, mu_steep);
 
@@ -116,7 +122,8 @@ HWY_INLINE Roughened<Real> roughened(Real tan_theta, const Triple<Real>& normal,
     const Real eta_steep = steep.eta(chi);
     const Real eta_grazing = grazing.eta(chi);
     const Real hidden = max(1 - shared + shared * chi * steep.cosine / eta_steep, tiny);
-    return {select(light_is_steeper, mu_steep, mu_grazing), mu, mu / eta_grazing * cos_i / eta_steep * chi / hidden};
+    return {select(light_is_steeper, mu_steep, mu_grazing), mu,
+            mu / eta_grazing * cos_i / eta_steep * chi / hidden};
 }
 
 /// `surge` multiplies both opposition effects.
@@ -146,7 +153,8 @@ void many_factors(const Hapke& soil, std::span<const Reflection> all, std::span<
     for (std::size_t first = 0; first < all.size(); first += lanes) {
         const Transposed<Reflection> some(all.subspan(first));
         store(reflected(soil, some.at(offsetof(Reflection, tan_theta)), some.at(offsetof(Reflection, surge)),
-                        triple_at(some, offsetof(Reflection, normal)), triple_at(some, offsetof(Reflection, light)),
+                        triple_at(some, offsetof(Reflection, normal)),
+                        triple_at(some, offsetof(Reflection, light)),
                         triple_at(some, offsetof(Reflection, view))),
               factors.subspan(first));
     }

@@ -19,7 +19,8 @@ const std::vector<std::uint8_t>& display_table() {
         for (int i = 0; i <= display_steps; ++i) {
             const double value = white * square((i + 0.5) / display_steps);
             const double room = 1 - shoulder_from;
-            codes[i] = linear_to_srgb(value <= shoulder_from ? value : 1 - room * std::exp((shoulder_from - value) / room));
+            codes[i] = linear_to_srgb(
+                value <= shoulder_from ? value : 1 - room * std::exp((shoulder_from - value) / room));
         }
         return codes;
     }();
@@ -45,7 +46,8 @@ double LightMeter::gain(double expected) const {
 std::uint8_t openspace_tone(float value) {
     constexpr float exposure = 3.7F;
     constexpr float gamma = 0.95F;
-    const float shown = std::isnan(value) ? 1 : std::pow(1 - std::exp2(-exposure * std::max(value, 0.0F)), 1 / gamma);
+    const float shown =
+        std::isnan(value) ? 1 : std::pow(1 - std::exp2(-exposure * std::max(value, 0.0F)), 1 / gamma);
     return static_cast<std::uint8_t>(round_int(255 * shown));
 }
 
@@ -59,7 +61,9 @@ void display(const Raster<glm::vec3>& radiance, double gain, Tone tone, Image& i
         std::uint8_t* codes = image.pixel(0, y);
         const std::span channels(values, image.row_bytes());
         if (tone == Tone::openspace) {
-            std::ranges::transform(channels, codes, [&](float value) { return openspace_tone(static_cast<float>(value * gain)); });
+            std::ranges::transform(channels, codes, [&](float value) {
+                return openspace_tone(static_cast<float>(value * gain));
+            });
         } else {
             std::ranges::transform(channels, codes, [&](float value) {
                 return table[static_cast<int>(std::sqrt(std::min(1.0F, value * to_table)) * display_steps)];

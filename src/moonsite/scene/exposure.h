@@ -6,13 +6,14 @@
 
 namespace moonsite {
 
-/// Measures a picture as a camera's meter does. Each pixel counts by its brightness, so shadow and black sky do
-/// not, and the reading changes smoothly with the view.
+/// Measures a picture as a camera's meter does. Each pixel counts by its brightness, so shadow and black sky
+/// do not, and the reading changes smoothly with the view.
 class LightMeter {
 public:
     void add(const glm::vec3& radiance);
 
-    /// What puts the lit ground at a middle grey. With nothing lit in view, it suits a radiance of `expected`.
+    /// What puts the lit ground at a middle grey. With nothing lit in view, it suits a radiance of
+    /// `expected`.
     double gain(double expected) const;
 
 private:
@@ -21,7 +22,8 @@ private:
     double weighted_logarithms_ = 0;
 };
 
-/// Exposed radiance up to this is shown in proportion. A shoulder takes all that is brighter smoothly to white.
+/// Exposed radiance up to this is shown in proportion. A shoulder takes all that is brighter smoothly to
+/// white.
 inline constexpr double shoulder_from = 0.6;
 
 enum class Tone : std::uint8_t {

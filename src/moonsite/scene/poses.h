@@ -21,14 +21,17 @@ struct RigPose {
 /// Metres above the sphere, with relief as fine as `detail_m`. Any thread may call it.
 using GroundHeight = std::function<double(dvec2 map, double detail_m)>;
 
-/// A shard's part of a table of poses; docs/cameras.md lists the columns. Rows without a time of their own count
-/// from `start`. Throws InputError, naming the line.
-std::vector<RigPose> read_poses(const fs::path& file, const Site& site, const GroundHeight& ground, Instant start, Shard shard);
+/// A shard's part of a table of poses; docs/cameras.md lists the columns. Rows without a time of their own
+/// count from `start`. Throws InputError, naming the line.
+std::vector<RigPose> read_poses(const fs::path& file, const Site& site, const GroundHeight& ground,
+                                Instant start, Shard shard);
 
-/// On the rover, which sets off at `start`: every `rig.step_m` along its path, or with no step at each of its stops.
+/// On the rover, which sets off at `start`: every `rig.step_m` along its path, or with no step at each of its
+/// stops.
 std::vector<RigPose> traverse_poses(const Site& site, const Rig& rig, Instant start, Shard shard);
 
-/// Each of the rig's cameras, left first, and its lamps if it has any, in a scene that is otherwise `setting`.
+/// Each of the rig's cameras, left first, and its lamps if it has any, in a scene that is otherwise
+/// `setting`.
 std::vector<Scene> rig_scenes(const Rig& rig, const RigPose& pose, const Scene& setting);
 
 }  // namespace moonsite

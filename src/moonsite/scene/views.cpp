@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "moonsite/photometry/hapke.h"
 #include "moonsite/core/error.h"
 #include "moonsite/core/text.h"
+#include "moonsite/photometry/hapke.h"
 
 namespace moonsite {
 namespace {
@@ -42,8 +42,10 @@ Pose beside_prop(const PropRecord& prop, const dvec3& sun, const SiteFrame& fram
 }  // namespace
 
 const View& Tour::named(std::string_view id) const {
-    const auto view = std::ranges::find(views, lower_case(id), [](const View& v) { return lower_case(v.id); });
-    if (view == views.end()) throw InputError("there is no view '{}'; give {} to {}", id, views.front().id, views.back().id);
+    const auto view =
+        std::ranges::find(views, lower_case(id), [](const View& v) { return lower_case(v.id); });
+    if (view == views.end())
+        throw InputError("there is no view '{}'; give {} to {}", id, views.front().id, views.back().id);
     return *view;
 }
 

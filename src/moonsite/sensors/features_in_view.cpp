@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <set>
 #include <ranges>
+#include <set>
 
 namespace moonsite {
 namespace {
@@ -23,8 +23,8 @@ Json feature_json(const Feature& feature, std::string name) {
             {"diameter_m", rounded(feature.diameter_m, 1e4)}};
 }
 
-/// A rock whose centre is over half as far as the search reaches, and which still covers `map`, is at least half
-/// as wide as that. So each wider search looks at fewer rocks.
+/// A rock whose centre is over half as far as the search reaches, and which still covers `map`, is at least
+/// half as wide as that. So each wider search looks at fewer rocks.
 std::optional<Rock> find_rock(const Terrain& terrain, std::uint64_t id, dvec2 map, double texel_m) {
     std::optional<Rock> found;
     for (double reach_m = 8 * texel_m, least_m = texel_m; !found && reach_m < max_reach_m; reach_m *= 2) {
@@ -51,7 +51,11 @@ void FeaturesInView::add_rocks(const Raster<PixelTruth>& truth, const Raster<std
     for_each_texel(truth.window(), [&](int x, int y) {
         if (rock_ids.at(x, y) == 0) return;
         const PixelTruth& pixel = truth.at(x, y);
-        SeenRock& rock = rocks_.try_emplace(rock_ids.at(x, y), SeenRock{map_position(terrain_->frame(), camera_, {x, y}, pixel), pixel.texel_m}).first->second;
+        SeenRock& rock =
+            rocks_
+                .try_emplace(rock_ids.at(x, y),
+                             SeenRock{map_position(terrain_->frame(), camera_, {x, y}, pixel), pixel.texel_m})
+                .first->second;
         ++rock.pixels;
         if (rock.runs.empty() || rock.runs.back().y != y) rock.runs.push_back({y, x, x});
         rock.runs.back().last = x;
@@ -64,7 +68,8 @@ void FeaturesInView::add_craters(const Raster<PixelTruth>& truth) {
     for_each_texel(truth.window(), [&](int x, int y) {
         const PixelTruth& pixel = truth.at(x, y);
         if (pixel.kind != SurfaceClass::soil && pixel.kind != SurfaceClass::rock) return;
-        const ivec2 square = glm::floor(map_position(terrain_->frame(), camera_, {x, y}, pixel) / (1.0 * tile_side * pixel.texel_m));
+        const ivec2 square = glm::floor(map_position(terrain_->frame(), camera_, {x, y}, pixel) /
+                                        (1.0 * tile_side * pixel.texel_m));
         squares.emplace(pixel.texel_m, square.x, square.y);
     });
 
@@ -72,7 +77,8 @@ void FeaturesInView::add_craters(const Raster<PixelTruth>& truth) {
     for (const auto& [texel_m, x, y] : squares) {
         const Bounds area = Grid{tile_side * texel_m}.bounds({x, y, 1, 1});
         terrain_->craters().for_each_near(area, 1, least_crater_px * texel_m, [&](const Crater& crater) {
-            if (near.insert(crater.id).second && !craters_.contains(crater.id)) craters_[crater.id] = {crater, rim_of(crater)};
+            if (near.insert(crater.id).second && !craters_.contains(crater.id))
+                craters_[crater.id] = {crater, rim_of(crater)};
         });
     }
 
@@ -82,7 +88,8 @@ void FeaturesInView::add_craters(const Raster<PixelTruth>& truth) {
         for (const dvec3& point : seen.rim) {
             const ivec2 pixel = glm::round(glm::clamp(camera_.lens.pixel(point), -1e6, 1e6));
             const double slack_m = std::max(0.03 * glm::length(point), 0.1 * seen.crater.diameter_m);
-            if (truth.window().contains(pixel.x, pixel.y) && truth.at(pixel.x, pixel.y).distance_m > glm::length(point) - slack_m)
+            if (truth.window().contains(pixel.x, pixel.y) &&
+                truth.at(pixel.x, pixel.y).distance_m > glm::length(point) - slack_m)
                 ++seen.visible_points;
         }
     }
@@ -97,7 +104,8 @@ std::vector<dvec3> FeaturesInView::rim_of(const Crater& crater) const {
     std::vector<dvec3> rim;
     const double pixel_m = std::max(in_view(crater.position).z, 0.0) / camera_.lens.focal_px.x;
     for (int i = 0; i < rim_points && crater.diameter_m >= least_crater_px * pixel_m; ++i) {
-        const dvec3 point = in_view(crater.position + crater.radius_m() * dvec2(bearing(360.0 * i / rim_points, 0)));
+        const dvec3 point =
+            in_view(crater.position + crater.radius_m() * dvec2(bearing(360.0 * i / rim_points, 0)));
         if (point.z > 0) rim.push_back(point);
     }
     return rim;
@@ -117,7 +125,8 @@ Json FeaturesInView::rock_json(std::uint64_t id, const SeenRock& seen) const {
     for (const Run& run : seen.runs) add_edge(run.first - 0.5, run.y - 0.5, run.y + 0.5);
     for (const Run& run : std::views::reverse(seen.runs)) add_edge(run.last + 0.5, run.y + 0.5, run.y - 0.5);
     Json json = feature_json(rock, rock_name(id));
-    json.update({{"height_m", rounded(rock.height_m, 1e4)}, {"pixels", seen.pixels}, {"outline_px", outline}});
+    json.update(
+        {{"height_m", rounded(rock.height_m, 1e4)}, {"pixels", seen.pixels}, {"outline_px", outline}});
     return json;
 }
 
@@ -127,7 +136,8 @@ Json FeaturesInView::json() const {
     for (const auto& [id, seen] : craters_) {
         if (seen.visible_points == 0) continue;
         Json json = feature_json(seen.crater, fmt::format("C{:x}", id));
-        json.update({{"wear", rounded(seen.crater.wear, 1e5)}, {"visible", rounded(1.0 * seen.visible_points / rim_points, 100)}});
+        json.update({{"wear", rounded(seen.crater.wear, 1e5)},
+                     {"visible", rounded(1.0 * seen.visible_points / rim_points, 100)}});
         for (const dvec3& point : seen.rim) {
             const dvec2 pixel = camera_.lens.pixel(point);
             json["outline_px"].push_back({rounded(pixel.x, 100), rounded(pixel.y, 100)});

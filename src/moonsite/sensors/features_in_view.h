@@ -10,7 +10,8 @@ namespace moonsite {
 /// As the catalogues write it.
 std::string rock_name(std::uint64_t id);
 
-/// It is shown a frame's rows from the top, in as many bands as is convenient. The references must outlive it.
+/// It is shown a frame's rows from the top, in as many bands as is convenient. The references must outlive
+/// it.
 class FeaturesInView {
 public:
     /// Smaller craters are left out.

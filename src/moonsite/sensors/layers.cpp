@@ -68,7 +68,8 @@ FrameLayers parse_layers(std::string_view names) {
 
 RockRows read_rock_rows(const Site& site) {
     RockRows rows;
-    for (int row = 0; const CatalogueRow& rock : read_catalogue(site.file("rocks.csv"), FeatureKind::rocks)) rows[rock.id] = ++row;
+    for (int row = 0; const CatalogueRow& rock : read_catalogue(site.file("rocks.csv"), FeatureKind::rocks))
+        rows[rock.id] = ++row;
     return rows;
 }
 
@@ -92,7 +93,8 @@ Bytes array_rows(FrameLayer layer, const LabelledRows& rows, RockNumbers& rock_n
     const auto off_sky = [&](auto value_of) {
         return packed(pixels, [&](int x, int y) {
             using Value = decltype(value_of(x, y));
-            return truth.at(x, y).kind == SurfaceClass::sky ? Value(std::numeric_limits<float>::quiet_NaN()) : value_of(x, y);
+            return truth.at(x, y).kind == SurfaceClass::sky ? Value(std::numeric_limits<float>::quiet_NaN())
+                                                            : value_of(x, y);
         });
     };
     const glm::mat3 axes = rows.camera.axes;
@@ -100,11 +102,14 @@ Bytes array_rows(FrameLayer layer, const LabelledRows& rows, RockNumbers& rock_n
         case FrameLayer::radiance:
             return packed(pixels, [&](int x, int y) { return rows.frame.radiance.at(x, y); });
         case FrameLayer::depth:
-            return off_sky([&](int x, int y) { return static_cast<float>(truth.at(x, y).distance_m * rows.camera.lens.direction({x, y}).z); });
+            return off_sky([&](int x, int y) {
+                return static_cast<float>(truth.at(x, y).distance_m * rows.camera.lens.direction({x, y}).z);
+            });
         case FrameLayer::normal:
             return off_sky([&](int x, int y) { return truth.at(x, y).normal * axes; });
         case FrameLayer::rock:
-            return off_sky([&](int x, int y) { return static_cast<float>(rock_numbers.of(rows.rock_ids.at(x, y))); });
+            return off_sky(
+                [&](int x, int y) { return static_cast<float>(rock_numbers.of(rows.rock_ids.at(x, y))); });
         case FrameLayer::prop:
             return off_sky([&](int x, int y) { return static_cast<float>(truth.at(x, y).prop); });
         case FrameLayer::sunlit:

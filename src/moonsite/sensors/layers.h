@@ -10,7 +10,18 @@
 
 namespace moonsite {
 
-enum class FrameLayer : std::uint8_t { image, radiance, depth, normal, rock, prop, sunlit, kind, provenance, features };
+enum class FrameLayer : std::uint8_t {
+    image,
+    radiance,
+    depth,
+    normal,
+    rock,
+    prop,
+    sunlit,
+    kind,
+    provenance,
+    features
+};
 
 using FrameLayers = std::set<FrameLayer>;
 
@@ -32,8 +43,8 @@ FrameLayers parse_layers(std::string_view names);
 using RockRows = std::unordered_map<std::uint64_t, int>;
 RockRows read_rock_rows(const Site& site);
 
-/// The values of one frame's `rock` layer. Rocks that the site's catalogue lacks are numbered on from its last
-/// row, in the order in which they are met.
+/// The values of one frame's `rock` layer. Rocks that the site's catalogue lacks are numbered on from its
+/// last row, in the order in which they are met.
 class RockNumbers {
 public:
     explicit RockNumbers(const RockRows& catalogue) : catalogue_(&catalogue) {}

@@ -35,8 +35,10 @@ Json camera_json(const Scene& scene) {
 }
 
 /// What the eye is inside; empty if it is in the open.
-std::string obstruction(const SiteFrame& frame, const Tracer& tracer, const GroundHeight& ground, const dvec3& eye) {
-    if (const Prop* prop = tracer.hardware().enclosing(frame, eye)) return fmt::format("inside the prop '{}'", prop->name);
+std::string obstruction(const SiteFrame& frame, const Tracer& tracer, const GroundHeight& ground,
+                        const dvec3& eye) {
+    if (const Prop* prop = tracer.hardware().enclosing(frame, eye))
+        return fmt::format("inside the prop '{}'", prop->name);
     // Look ever more finely at the ground, for as long as the eye is too near it to be sure.
     const dvec3 place = frame.map_and_height(eye);
     double above_m = 0;
@@ -49,7 +51,8 @@ std::string obstruction(const SiteFrame& frame, const Tracer& tracer, const Grou
 
 class SequenceWriter {
 public:
-    SequenceWriter(const Site& site, const Terrain& terrain, const Tracer& tracer, const Sequence& sequence, fs::path folder)
+    SequenceWriter(const Site& site, const Terrain& terrain, const Tracer& tracer, const Sequence& sequence,
+                   fs::path folder)
         : site_(&site),
           terrain_(&terrain),
           tracer_(&tracer),
@@ -58,8 +61,9 @@ public:
           ground_(ground_of(tracer)),
           labeller_(terrain),
           rock_rows_(sequence.layers.contains(FrameLayer::rock) ? read_rock_rows(site) : RockRows()),
-          common_recipe_(Json{build_id(), instruction_set(), hash_of_file(site.folder() / "manifest.json"), sequence.layers,
-                              sequence.quality.samples, sequence.quality.bounces, sequence.automatic, bool(sequence.shaders)}
+          common_recipe_(Json{build_id(), instruction_set(), hash_of_file(site.folder() / "manifest.json"),
+                              sequence.layers, sequence.quality.samples, sequence.quality.bounces,
+                              sequence.automatic, bool(sequence.shaders)}
                              .dump()) {}
 
     SequenceReport run(Overwrite overwrite) {
@@ -108,7 +112,8 @@ private:
 
     double bytes_per_pixel() const {
         double bytes = wants(FrameLayer::image) ? 2 : 0;
-        for (const FrameLayer layer : sequence_->layers) bytes += format_of(layer).channels * format_of(layer).value_bytes;
+        for (const FrameLayer layer : sequence_->layers)
+            bytes += format_of(layer).channels * format_of(layer).value_bytes;
         return bytes;
     }
 
@@ -131,7 +136,8 @@ private:
         std::vector<fs::path> files;
         for (std::size_t camera = 0; camera < cameras; ++camera) {
             files.push_back(file_of(pose, camera, ".json"));
-            for (const FrameLayer layer : sequence_->layers) files.push_back(file_of(pose, camera, format_of(layer).suffix));
+            for (const FrameLayer layer : sequence_->layers)
+                files.push_back(file_of(pose, camera, format_of(layer).suffix));
         }
         return files;
     }
@@ -141,13 +147,16 @@ private:
         Json all;
         for (const Scene& scene : scenes) {
             all.push_back({camera_json(scene), scene.mode, scene.sun.brightness, scene.earth.brightness});
-            for (const Lamp& lamp : scene.lamps) all.push_back({lamp.position, lamp.axis, lamp.intensity_cd, lamp.beam_deg});
+            for (const Lamp& lamp : scene.lamps)
+                all.push_back({lamp.position, lamp.axis, lamp.intensity_cd, lamp.beam_deg});
         }
         return hash_of({bytes_of(common_recipe_), bytes_of(all.dump())});
     }
 
-    /// A listed pose can be mended. The rover drives over rocks and through props, so its frames are only marked.
-    void require_open_air(const RigPose& pose, const std::vector<Scene>& scenes, SequenceReport& report) const {
+    /// A listed pose can be mended. The rover drives over rocks and through props, so its frames are only
+    /// marked.
+    void require_open_air(const RigPose& pose, const std::vector<Scene>& scenes,
+                          SequenceReport& report) const {
         for (const Scene& scene : scenes) {
             const std::string inside = obstruction(terrain_->frame(), *tracer_, ground_, scene.camera.eye);
             if (inside.empty()) continue;
@@ -164,7 +173,8 @@ private:
 
     Frame render(const Scene& scene, int first_row) const {
         if (sequence_->shaders) return sequence_->shaders(scene);
-        return tracer_->render(scene, sequence_->quality, first_row, std::min(first_row + band_rows(scene.camera), scene.camera.size.y));
+        return tracer_->render(scene, sequence_->quality, first_row,
+                               std::min(first_row + band_rows(scene.camera), scene.camera.size.y));
     }
 
     /// The left camera sets the exposure for both. If its frame takes several bands, a small copy is metered.
@@ -175,7 +185,8 @@ private:
         const double scale = std::sqrt(band_pixels / 4.0 / camera.size.x / camera.size.y);
         camera.size = glm::ceil(dvec2(camera.size) * scale);
         camera.lens = {camera.lens.focal_px * scale, (camera.lens.centre_px + 0.5) * scale - 0.5};
-        return tracer_->render(scene, {.samples = 1, .bounces = sequence_->quality.bounces}).meter.gain(expected);
+        return tracer_->render(scene, {.samples = 1, .bounces = sequence_->quality.bounces})
+            .meter.gain(expected);
     }
 
     void write_pose(const OutputFiles& out, const RigPose& pose) const {
@@ -183,7 +194,8 @@ private:
         const std::string recipe = recipe_of(scenes);
         for (std::size_t camera = 0; camera < scenes.size(); ++camera) {
             Frame first_band = render(scenes[camera], 0);
-            if (sequence_->automatic) scenes[camera].gain = camera == 0 ? metered_gain(scenes[0], first_band) : scenes[0].gain;
+            if (sequence_->automatic)
+                scenes[camera].gain = camera == 0 ? metered_gain(scenes[0], first_band) : scenes[0].gain;
             Picture picture{out, pose, camera, scenes[camera], recipe, std::move(first_band)};
             open_arrays(picture, sequence_->layers.begin());
         }
@@ -227,10 +239,13 @@ private:
             if (row > 0) picture.band = render(scene, row);
             const Frame& band = picture.band;
             LabelledRows rows{camera, band};
-            if (wants(FrameLayer::rock) || wants(FrameLayer::features)) rows.rock_ids = labeller_.rock_ids(camera, band.truth);
+            if (wants(FrameLayer::rock) || wants(FrameLayer::features))
+                rows.rock_ids = labeller_.rock_ids(camera, band.truth);
             if (wants(FrameLayer::provenance)) rows.provenance = labeller_.provenance(camera, band.truth);
-            for (const auto& [layer, file] : picture.arrays) file->write(array_rows(layer, rows, rock_numbers));
-            if (wants(FrameLayer::image)) display(band.radiance, scene.gain, sequence_->shaders ? Tone::openspace : Tone::srgb, image);
+            for (const auto& [layer, file] : picture.arrays)
+                file->write(array_rows(layer, rows, rock_numbers));
+            if (wants(FrameLayer::image))
+                display(band.radiance, scene.gain, sequence_->shaders ? Tone::openspace : Tone::srgb, image);
             if (wants(FrameLayer::features)) features.add(band.truth, rows.rock_ids);
         }
 
@@ -238,7 +253,8 @@ private:
             picture.out.write(file_of(picture.pose, picture.camera, suffix), chunks, picture.recipe);
         };
         if (wants(FrameLayer::image)) write(format_of(FrameLayer::image).suffix, Png(image).pieces());
-        if (wants(FrameLayer::features)) write(format_of(FrameLayer::features).suffix, {bytes_of(features.json().dump() + "\n")});
+        if (wants(FrameLayer::features))
+            write(format_of(FrameLayer::features).suffix, {bytes_of(features.json().dump() + "\n")});
         Json description = camera_json(scene);
         if (wants(FrameLayer::rock)) description["other_rocks"] = rock_numbers.others();
         if (picture.pose.place.empty()) {
@@ -262,11 +278,13 @@ private:
 }  // namespace
 
 GroundHeight ground_of(const Tracer& tracer) {
-    return [&tracer](dvec2 map, double detail_m) { return tracer.tiles().height_m(map, static_cast<float>(detail_m)); };
+    return [&tracer](dvec2 map, double detail_m) {
+        return tracer.tiles().height_m(map, static_cast<float>(detail_m));
+    };
 }
 
-SequenceReport render_sequence(const Site& site, const Terrain& terrain, const Tracer& tracer, const Sequence& sequence,
-                               const fs::path& folder, Overwrite overwrite) {
+SequenceReport render_sequence(const Site& site, const Terrain& terrain, const Tracer& tracer,
+                               const Sequence& sequence, const fs::path& folder, Overwrite overwrite) {
     return SequenceWriter(site, terrain, tracer, sequence, folder).run(overwrite);
 }
 

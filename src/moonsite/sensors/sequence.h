@@ -18,12 +18,13 @@ struct Sequence {
     bool automatic = true;
     FrameLayers layers = default_layers();
     Quality quality{};
-    OtherRenderer shaders{};  ///< If set, it draws the frames, and they are shown as OpenSpace would show them.
+    OtherRenderer
+        shaders{};  ///< If set, it draws the frames, and they are shown as OpenSpace would show them.
 };
 
 struct SequenceReport {
-    std::size_t written = 0;  ///< Pictures, one for each camera and pose.
-    std::size_t kept = 0;     ///< Those that an earlier run had finished.
+    std::size_t written = 0;             ///< Pictures, one for each camera and pose.
+    std::size_t kept = 0;                ///< Those that an earlier run had finished.
     std::vector<std::string> notices{};  ///< Frames on the rover's path whose camera is inside something.
 };
 
@@ -31,8 +32,9 @@ struct SequenceReport {
 GroundHeight ground_of(const Tracer& tracer);
 
 /// Writes each file as it is finished, and leaves alone those that an earlier run made from the same inputs.
-/// Throws InputError before any work if a file may not be replaced, or a listed pose is inside the ground or a prop.
-SequenceReport render_sequence(const Site& site, const Terrain& terrain, const Tracer& tracer, const Sequence& sequence,
-                               const fs::path& folder, Overwrite overwrite);
+/// Throws InputError before any work if a file may not be replaced, or a listed pose is inside the ground or
+/// a prop.
+SequenceReport render_sequence(const Site& site, const Terrain& terrain, const Tracer& tracer,
+                               const Sequence& sequence, const fs::path& folder, Overwrite overwrite);
 
 }  // namespace moonsite

@@ -6,8 +6,10 @@
 namespace moonsite {
 namespace {
 
-/// Where the level ends within the window, the next one stands in, or at the last level's edge the edge itself.
-std::optional<Sample> atlas_heights(const Atlas& atlas, std::size_t index, double origin_m, const Window& texels) {
+/// Where the level ends within the window, the next one stands in, or at the last level's edge the edge
+/// itself.
+std::optional<Sample> atlas_heights(const Atlas& atlas, std::size_t index, double origin_m,
+                                    const Window& texels) {
     const Level& level = atlas.levels[index];
     const ivec2 middle(texels.x + texels.width / 2, texels.y + texels.height / 2);
     if (!level.has_texel(middle.x, middle.y)) return std::nullopt;
@@ -24,7 +26,8 @@ std::optional<Sample> atlas_heights(const Atlas& atlas, std::size_t index, doubl
             height_m = atlas.height_m(atlas.levels[index + 1], level.grid().centre(x, y)).value_or(0);
         } else {
             const Window& all = level.texels;
-            height_m = atlas.height_m(level, std::clamp(x, all.x, all.x_end() - 1), std::clamp(y, all.y, all.y_end() - 1));
+            height_m = atlas.height_m(level, std::clamp(x, all.x, all.x_end() - 1),
+                                      std::clamp(y, all.y, all.y_end() - 1));
         }
         sample.ground.at(x, y) = origin_m + height_m;
     });
@@ -36,19 +39,23 @@ std::optional<Sample> atlas_heights(const Atlas& atlas, std::size_t index, doubl
 GroundSource atlas_source(const Terrain& terrain, const Atlas& atlas) {
     std::vector<Lattice> levels;
     levels.reserve(atlas.levels.size());
-    for (const Level& level : atlas.levels) levels.push_back({level.texel_m, {level.texels.x, level.texels.y}});
+    for (const Level& level : atlas.levels)
+        levels.push_back({level.texel_m, {level.texels.x, level.texels.y}});
     const LightConfig& light = terrain.config().light;
     const double theta_bar_deg = hapke_set(light.hapke_set).theta_bar_deg;
-    return {.frame = terrain.frame(),
-            .levels = levels,
-            .detail = Detail::stepped,
-            .heights = [&](int level, const Window& texels) {
+    return {
+        .frame = terrain.frame(),
+        .levels = levels,
+        .detail = Detail::stepped,
+        .heights =
+            [&](int level, const Window& texels) {
                 return atlas_heights(atlas, level, terrain.frame().origin_height_m(), texels);
             },
-            .albedo = [&](int level, const Window& texels) { return level_albedo(terrain, atlas.levels, level, texels); },
-            .unseen_rocks_m = [](double) { return HUGE_VAL; },  // so that no ray relies on a coarser level
-            .roughness = light.resolved_roughness ? unresolved_roughness(atlas, theta_bar_deg)
-                                                  : std::vector(levels.size(), std::tan(radians(theta_bar_deg)))};
+        .albedo = [&](int level,
+                      const Window& texels) { return level_albedo(terrain, atlas.levels, level, texels); },
+        .unseen_rocks_m = [](double) { return HUGE_VAL; },  // so that no ray relies on a coarser level
+        .roughness = light.resolved_roughness ? unresolved_roughness(atlas, theta_bar_deg)
+                                              : std::vector(levels.size(), std::tan(radians(theta_bar_deg)))};
 }
 
 }  // namespace moonsite

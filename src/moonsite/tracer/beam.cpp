@@ -3,26 +3,17 @@
 namespace moonsite {
 namespace {
 
-/// Whether any level as fine as the one for `footprint_m` may reach `height_m` within an area. What finer levels
-/// add is bounded by the rocks that this level is too coarse for, and by the most that it adds to the next.
+/// Whether any level as fine as the one for `footprint_m` may reach `height_m` within an area. What finer
+/// levels add is bounded by the rocks that this level is too coarse for, and by the most that it adds to the
+/// next.
 bool may_reach(TileReader& tiles, float footprint_m, const Bounds& area, double height_m) {
     const TileCache& cache = tiles.cache();
     const int level = cache.level_for(footprint_m);
     const double rocks_m = cache.source().unseen_rocks_m(cache.lattice(level).texel_m);
     if (std::isinf(rocks_m)) return true;
-    const CellPoint low = tiles.cache().locate(level, area.min);
-    const CellPoint high = tiles.cache().locate(level, area.max);
-    for (int y = low.tile.y; y <= high.tile.y; ++y) {
-        for (int x = low.tile.x; x <= high.tile.x; ++x) {
-            const Window cells = Window::between(x == low.tile.x ? low.cell.x : 0, y == low.tile.y ? low.cell.y : 0,
-                                                 x == high.tile.x ? high.cell.x + 1 : tile_side,
-                                                 y == high.tile.y ? high.cell.y + 1 : tile_side);
-            constexpr int node_scale = 3;
-            const TileGeometry& tile = *tiles.geometry({level, x, y});
-            if (tile.highest_m(cells, node_scale) + tile.detail_m + rocks_m >= height_m) return true;
-        }
-    }
-    return false;
+    constexpr int node_scale = 3;
+    const auto [ground_m, detail_m] = tiles.highest(level, area, node_scale);
+    return ground_m + detail_m + rocks_m >= height_m;
 }
 
 }  // namespace
@@ -32,7 +23,8 @@ double clearance_m(TileReader& tiles, const Anchor& anchor) {
     const double above_ceiling_m = eye.height_m - tiles.cache().source().frame.origin_height_m() - ceiling_m;
     constexpr double least_m = 1e-3;
     double radius_m = 4 * coarsest_rough_m;
-    while (radius_m > least_m && may_reach(tiles, static_cast<float>(radius_m / 8), Bounds::around(eye.map, radius_m), eye.height_m - radius_m))
+    while (radius_m > least_m && may_reach(tiles, static_cast<float>(radius_m / 8),
+                                           Bounds::around(eye.map, radius_m), eye.height_m - radius_m))
         radius_m /= 2;
     return std::max(radius_m, above_ceiling_m);
 }
@@ -58,11 +50,13 @@ void Beam::explore() {
     explored_m_ = end_m;
 
     // A ray that is climbing, and further from the Moon's centre than the ceiling, never comes back.
-    const double ceiling_radius_m = moon_radius_m + tiles_->cache().source().frame.origin_height_m() + ceiling_m;
+    const double ceiling_radius_m =
+        moon_radius_m + tiles_->cache().source().frame.origin_height_m() + ceiling_m;
     const double eye_radius_m = glm::length(anchor_->from_centre());
     const double steepest_m = glm::dot(anchor_->from_centre(), cone_.axis) - cone_.spread * eye_radius_m;
     const bool all_climbing = start_m + steepest_m > 0;
-    const bool all_left = square(eye_radius_m) + start_m * (2 * steepest_m + start_m) > square(ceiling_radius_m);
+    const bool all_left =
+        square(eye_radius_m) + start_m * (2 * steepest_m + start_m) > square(ceiling_radius_m);
     if (all_climbing && all_left) explored_m_ = HUGE_VAL;
     if (std::isinf(explored_m_) || moon_radius_m + lowest_m > ceiling_radius_m) return;
 
@@ -70,7 +64,8 @@ void Beam::explore() {
     const double footprint_m = cone_.spread * end_m / 2;
     const bool too_wide = footprint_m > std::max(2.0 * coarsest_rough_m, 8 * pixel_angle_ * end_m);
     const Bounds area = Bounds{glm::min(from.map, to.map), glm::max(from.map, to.map)}.grown(radius_m);
-    if (too_wide || may_reach(*tiles_, static_cast<float>(footprint_m), area, lowest_m)) contacts_.push_back({start_m, end_m});
+    if (too_wide || may_reach(*tiles_, static_cast<float>(footprint_m), area, lowest_m))
+        contacts_.push_back({start_m, end_m});
 }
 
 }  // namespace moonsite

@@ -1,5 +1,6 @@
-// A cone round a block of pixels' rays, which finds the stretches where any of them could touch the ground. It
-// looks at a level about as coarse as it is wide, so empty space is crossed in few steps and makes no fine tiles.
+// A cone round a block of pixels' rays, which finds the stretches where any of them could touch the ground.
+// It looks at a level about as coarse as it is wide, so empty space is crossed in few steps and makes no fine
+// tiles.
 #pragma once
 
 #include "moonsite/tracer/ray.h"
@@ -23,7 +24,11 @@ public:
 
     /// A beam round some of the parent's rays, which looks only where the parent may touch.
     Beam(Beam& parent, const Cone& cone)
-        : tiles_(parent.tiles_), anchor_(parent.anchor_), parent_(&parent), cone_(cone), pixel_angle_(parent.pixel_angle_) {}
+        : tiles_(parent.tiles_),
+          anchor_(parent.anchor_),
+          parent_(&parent),
+          cone_(cone),
+          pixel_angle_(parent.pixel_angle_) {}
 
     /// The least distance, from `t` on, at which a ray may touch the ground; infinite if there is none.
     double next_contact_m(double t);

@@ -1,5 +1,6 @@
 #include "moonsite/tracer/bounce.h"
 
+#include "moonsite/tracer/far_ground.h"
 #include "moonsite/tracer/sampling.h"
 
 namespace moonsite {
@@ -20,7 +21,10 @@ constexpr double gentle_slope = radians(20.0);
 constexpr double horizon_band = 0.12;
 
 Ray leaving(const SurfacePoint& point, const vec3& direction) {
-    return {.origin = point.position, .direction = direction, .footprint_m = point.footprint_m, .spread = bounce_spread};
+    return {.origin = point.position,
+            .direction = direction,
+            .footprint_m = point.footprint_m,
+            .spread = bounce_spread};
 }
 
 float luminance(const vec3& colour) {
@@ -29,20 +33,23 @@ float luminance(const vec3& colour) {
 
 }  // namespace
 
-BouncePattern::BouncePattern(int rays_per_pixel) : rays_(rays_per_pixel), directions_(rays_ * square(bounce_period)) {
-    // A Fibonacci spiral from below the horizon to the zenith. Each pixel takes every 64th point, so that it has
-    // one in each band of elevation, and pixels that are neighbours take points far apart.
+BouncePattern::BouncePattern(int rays_per_pixel)
+    : rays_(rays_per_pixel), directions_(rays_ * square(bounce_period)) {
+    // A Fibonacci spiral from below the horizon to the zenith. Each pixel takes every 64th point, so that it
+    // has one in each band of elevation, and pixels that are neighbours take points far apart.
     const double lowest = std::asinh(-std::sin(gentle_slope) / horizon_band);
     const double range = std::asinh(1 / horizon_band) - lowest;
     constexpr std::size_t pixels = square(bounce_period);
     for (std::size_t n = 0; n < directions_.size(); ++n) {
-        const double spread = lowest + range * (static_cast<double>(n) + 0.5) / static_cast<double>(directions_.size());
+        const double spread =
+            lowest + range * (static_cast<double>(n) + 0.5) / static_cast<double>(directions_.size());
         const double z = horizon_band * std::sinh(spread);
         const double azimuth = 2 * pi * golden(n);
         const std::size_t pixel = n * 27 % pixels;
         directions_[pixel * rays_ + n / pixels] = {
             {std::sqrt(1 - z * z) * dvec2(std::cos(azimuth), std::sin(azimuth)), z},
-            static_cast<float>(2 * pi * range * horizon_band * std::cosh(spread) / static_cast<double>(rays_))};
+            static_cast<float>(2 * pi * range * horizon_band * std::cosh(spread) /
+                               static_cast<double>(rays_))};
     }
 }
 
@@ -51,22 +58,29 @@ std::span<const BouncePattern::Direction> BouncePattern::of(ivec2 pixel) const {
     return std::span(directions_).subspan((place.y * bounce_period + place.x) * rays_, rays_);
 }
 
-void BouncedLight::gather(std::span<const SurfacePoint> points, std::span<const ivec2> pixels, std::span<Gathered> results) {
+void BouncedLight::gather(std::span<const SurfacePoint> points, std::span<const ivec2> pixels,
+                          std::span<Gathered> results) {
     Legs& legs = paths_[0];
     legs.rays.clear();
-    legs.arrivals.clear();
+    legs.starts.clear();
     const auto least_cosine = static_cast<float>(std::cos(gentle_slope));
-    for (std::size_t i = 0; i < points.size(); ++i) {
-        const SurfacePoint& point = points[i];
+    axes_.clear();
+    for (std::size_t i = 0; const SurfacePoint& point : points) {
         const bool gentle = glm::dot(point.normal, point.up) > least_cosine && point.prop.number == 0;
-        const glm::mat3 axes = axes_round(gentle ? point.up : point.normal);
-        for (const auto& [along, solid_angle] : pattern_->of(pixels[i])) {
-            const vec3 direction = axes * along;
-            if (glm::dot(direction, point.normal) <= 0) continue;
-            legs.rays.push_back(leaving(point, direction));
-            legs.arrivals.push_back({i, direction, vec3(solid_angle / float{pi})});
+        axes_.push_back(axes_round(gentle ? point.up : point.normal));
+        results[i++] = {.normal = point.normal};
+    }
+    // Band by band of elevation, so that the rays of a vector go about equally far.
+    const FarGround far(world_->tiles, world_->anchor, points, bounce_spread, std::nullopt);
+    for (std::size_t band = 0; band < pattern_->rays_per_pixel(); ++band) {
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            const auto& [along, solid_angle] = pattern_->of(pixels[i])[band];
+            const vec3 direction = axes_[i] * along;
+            if (glm::dot(direction, points[i].normal) <= 0) continue;
+            legs.rays.push_back(leaving(points[i], direction));
+            legs.rays.back().end_m = far.reach_m(glm::dot(direction, points[i].up));
+            legs.starts.push_back({i, solid_angle / float{pi}});
         }
-        results[i] = {.normal = point.normal};
     }
     follow(0);
 
@@ -78,42 +92,43 @@ void BouncedLight::gather(std::span<const SurfacePoint> points, std::span<const 
         results[i].irradiance += luminance(irradiance) * glm::dot(direction, points[i].normal);
     }
     for (std::size_t i = 0; i < points.size(); ++i)
-        results[i].radiance = points[i].prop.number > 0 ? radiances_[i] : radiances_[i] / materials_->tint(points[i].soil);
+        results[i].radiance =
+            points[i].prop.number > 0 ? radiances_[i] : radiances_[i] / materials_->tint(points[i].soil);
 }
 
 void BouncedLight::follow(std::size_t depth) {
     Legs& legs = paths_[depth];
     legs.distances_m.resize(legs.rays.size());
     march(world_->tiles, world_->anchor, Query::distance, coarsest_rough_m, legs.rays, legs.distances_m);
-    legs.ends.clear();
-    for (std::size_t i = 0; i < legs.rays.size(); ++i) {
-        const auto hit = world_->nearest(legs.rays[i], legs.distances_m[i], coarsest_rough_m);
-        if (!hit) continue;
-        legs.arrivals[legs.ends.points.size()] = legs.arrivals[i];
-        legs.ends.add(hit->point);
-    }
-    legs.arrivals.resize(legs.ends.points.size());
+    world_->meet(legs.rays, legs.distances_m, coarsest_rough_m, legs.ends.points);
+    legs.ends.shadows.assign(legs.ends.points.size(), {});
     direct_->illuminate(legs.ends, {.disk_samples = 1, .least_roughness = bounce_roughness});
 
     // Each path goes on in one direction, chosen by the cosine about the normal.
     if (depth + 1 < paths_.size()) {
         Legs& next = paths_[depth + 1];
         next.rays.clear();
-        next.arrivals.clear();
+        next.starts.clear();
         for (std::size_t i = 0; i < legs.ends.points.size(); ++i) {
             const SurfacePoint& point = legs.ends.points[i];
-            const vec2 disk = disk_point(i + depth) * std::sqrt(static_cast<float>(1 + (golden(i) - 0.5) / 16));
+            const vec2 disk =
+                disk_point(i + depth) * std::sqrt(static_cast<float>(1 + (golden(i) - 0.5) / 16));
             const float cosine = std::sqrt(std::max(1 - glm::dot(disk, disk), 1e-4F));
             const vec3 direction = glm::normalize(axes_round(point.normal) * vec3(disk, cosine));
             next.rays.push_back(leaving(point, direction));
-            next.arrivals.push_back({i, direction, vec3(1 / cosine)});
+            next.starts.push_back({i, 1 / cosine});
         }
         follow(depth + 1);
         materials_->reflect(legs.ends.points, next.arrivals, bounce_roughness, legs.ends.radiances);
     }
 
-    for (std::size_t i = 0; i < legs.arrivals.size(); ++i) legs.arrivals[i].irradiance *= legs.ends.radiances[i];
-    std::erase_if(legs.arrivals, [](const Arrival& arrival) { return arrival.irradiance == vec3(0); });
+    legs.arrivals.clear();
+    for (std::size_t i = 0; i < legs.ends.points.size(); ++i) {
+        if (legs.ends.radiances[i] == vec3(0)) continue;
+        const std::uint32_t ray = legs.ends.points[i].ray;
+        legs.arrivals.push_back({legs.starts[ray].point, legs.rays[ray].direction,
+                                 legs.starts[ray].weight * legs.ends.radiances[i]});
+    }
 }
 
 }  // namespace moonsite

@@ -1,6 +1,6 @@
 // Light that has met the ground or a prop before. The pixels of each 8 x 8 block share out one large set of
-// directions, and a filter of that size gathers their results again (Keller and Heidrich 2001), so a few rays a
-// pixel show no noise.
+// directions, and a filter of that size gathers their results again (Keller and Heidrich 2001), so a few rays
+// a pixel show no noise.
 #pragma once
 
 #include "moonsite/tracer/direct_light.h"
@@ -14,11 +14,11 @@ inline constexpr int bounce_margin = bounce_period - 1;
 
 /// What one pixel's rays found.
 struct Gathered {
-    vec3 radiance{0};     ///< Sent to the eye; on the ground, before its tint.
-    vec3 light_vector{0}; ///< The sum of each arrival's irradiance times its direction.
-    float light = 0;      ///< The sum of their irradiances.
-    float irradiance = 0; ///< The same, each times its cosine.
-    vec3 normal{0};       ///< That it was gathered for.
+    vec3 radiance{0};      ///< Sent to the eye; on the ground, before its tint.
+    vec3 light_vector{0};  ///< The sum of each arrival's irradiance times its direction.
+    float light = 0;       ///< The sum of their irradiances.
+    float irradiance = 0;  ///< The same, each times its cosine.
+    vec3 normal{0};        ///< That it was gathered for.
 };
 
 /// The directions of every pixel of a block.
@@ -31,6 +31,7 @@ public:
         float solid_angle;  ///< That it stands for among its pixel's.
     };
 
+    std::size_t rays_per_pixel() const { return rays_; }
     std::span<const Direction> of(ivec2 pixel) const;
 
 private:
@@ -41,22 +42,30 @@ private:
 /// For one thread. The references must outlive it.
 class BouncedLight {
 public:
-    BouncedLight(World& world, Materials& materials, DirectLight& direct, const BouncePattern& pattern, int bounces)
+    BouncedLight(World& world, Materials& materials, DirectLight& direct, const BouncePattern& pattern,
+                 int bounces)
         : world_(&world), materials_(&materials), direct_(&direct), pattern_(&pattern), paths_(bounces) {}
 
     /// For each point, which is seen in the matching pixel.
-    void gather(std::span<const SurfacePoint> points, std::span<const ivec2> pixels, std::span<Gathered> results);
+    void gather(std::span<const SurfacePoint> points, std::span<const ivec2> pixels,
+                std::span<Gathered> results);
 
 private:
+    struct Start {
+        std::size_t point;
+        float weight;  ///< The irradiance that unit radiance along the ray stands for.
+    };
+
     /// One leg of each path.
     struct Legs {
         std::vector<Ray> rays;
-        std::vector<Arrival> arrivals;  ///< For each ray; the irradiance is for unit radiance until it is traced.
+        std::vector<Start> starts;  ///< Of each ray.
         std::vector<float> distances_m;
         PointBatch ends;
+        std::vector<Arrival> arrivals;  ///< At the starts, of the rays that found light.
     };
 
-    /// Traces the legs of one depth, and keeps the arrivals that bring light.
+    /// Traces the legs of one depth.
     void follow(std::size_t depth);
 
     World* world_;
@@ -64,6 +73,7 @@ private:
     DirectLight* direct_;
     const BouncePattern* pattern_;
     std::vector<Legs> paths_;
+    std::vector<glm::mat3> axes_;
     std::vector<vec3> radiances_;
 };
 
@@ -76,8 +86,8 @@ struct FilterGuide {
 /// Replaces each pixel's result with a mean over its neighbours on the same surface.
 void filter_bounce(const Raster<FilterGuide>& guides, double pixel_angle, Raster<Gathered>& gathered);
 
-/// The radiance that a filtered result gives a surface with its own normal, which restores the relief that the
-/// filter blurred (after Ward and Heckbert 1992).
+/// The radiance that a filtered result gives a surface with its own normal, which restores the relief that
+/// the filter blurred (after Ward and Heckbert 1992).
 vec3 bounced_radiance(const Gathered& filtered, const vec3& normal);
 
 }  // namespace moonsite

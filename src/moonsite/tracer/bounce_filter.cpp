@@ -13,8 +13,8 @@ void add(Gathered& sum, const Gathered& more, float weight) {
 }
 
 /// A tent along one axis. It is twice the pattern's period wide, so it weighs every direction alike.
-void filter_along(ivec2 axis, const Raster<FilterGuide>& guides, float pixel_angle, const Raster<Gathered>& in,
-                  Raster<Gathered>& out) {
+void filter_along(ivec2 axis, const Raster<FilterGuide>& guides, float pixel_angle,
+                  const Raster<Gathered>& in, Raster<Gathered>& out) {
     // Level ground recedes by many footprints from one pixel to the next, so only a leap parts two surfaces.
     const float most_leap = std::clamp(100 * pixel_angle, 0.02F, 0.5F);
     constexpr float least_cosine = 0.75F;
@@ -30,7 +30,8 @@ void filter_along(ivec2 axis, const Raster<FilterGuide>& guides, float pixel_ang
                 const ivec2 at = ivec2(x, y) + axis * step;
                 if (!window.contains(at.x, at.y)) continue;
                 const FilterGuide& other = guides.at(at.x, at.y);
-                const bool alike = other.prop == own.prop && std::abs(other.distance_m - own.distance_m) < most_leap * own.distance_m &&
+                const bool alike = other.prop == own.prop &&
+                                   std::abs(other.distance_m - own.distance_m) < most_leap * own.distance_m &&
                                    glm::dot(normal, in.at(at.x, at.y).normal) > least_cosine;
                 if (!alike && step != 0) continue;
                 const auto weight = static_cast<float>(bounce_period - std::abs(step));
@@ -55,7 +56,8 @@ vec3 bounced_radiance(const Gathered& filtered, const vec3& normal) {
     if (filtered.irradiance <= 0) return vec3(0);
     // Light from one side follows the cosine. Light from all round adds more to tilted facets than their mean
     // normal would get; from one side, that excess is only noise.
-    const float one_sided = glm::dot(filtered.light_vector / filtered.light, filtered.light_vector / filtered.light);
+    const float one_sided =
+        glm::dot(filtered.light_vector / filtered.light, filtered.light_vector / filtered.light);
     const float excess = filtered.irradiance - glm::dot(filtered.normal, filtered.light_vector);
     const float irradiance = glm::dot(normal, filtered.light_vector) + (1 - one_sided) * excess;
     constexpr float most_gain = 4;

@@ -1,6 +1,7 @@
 #include "moonsite/tracer/direct_light.h"
 
 #include "moonsite/photometry/opaque_surface.h"
+#include "moonsite/tracer/far_ground.h"
 #include "moonsite/tracer/sampling.h"
 
 namespace moonsite {
@@ -30,7 +31,8 @@ double sunlight(const Scene& scene) {
 
 double earthlight(const Scene& scene, const LightConfig& config) {
     const double phase = angle_between(scene.sun.direction, -scene.earth.direction);
-    return scene.earth.brightness * std::max(earthshine(config.earth_albedo, phase, scene.earth.distance_m), 0.0);
+    return scene.earth.brightness *
+           std::max(earthshine(config.earth_albedo, phase, scene.earth.distance_m), 0.0);
 }
 
 DirectLight::DirectLight(World& world, Materials& materials, const Scene& scene, const LightConfig& config)
@@ -38,7 +40,8 @@ DirectLight::DirectLight(World& world, Materials& materials, const Scene& scene,
       materials_(&materials),
       scene_(&scene),
       earthlight_(earthlight(scene, config)),
-      eclipse_is_near_(config.eclipses && angle_between(scene.sun.direction, scene.earth.direction) < radians(2.0)) {}
+      eclipse_is_near_(config.eclipses &&
+                       angle_between(scene.sun.direction, scene.earth.direction) < radians(2.0)) {}
 
 void DirectLight::illuminate(PointBatch& batch, const Care& care) {
     batch.radiances.assign(batch.points.size(), vec3(0));
@@ -47,20 +50,24 @@ void DirectLight::illuminate(PointBatch& batch, const Care& care) {
     const dvec3& eye = world_->anchor.eye();
 
     const Source sun{scene.sun.direction, static_cast<float>(sunlight(scene)),
-                     static_cast<float>(radians(sun_radius_deg) * astronomical_unit_m / scene.sun.distance_m), never};
+                     static_cast<float>(radians(sun_radius_deg) * astronomical_unit_m / scene.sun.distance_m),
+                     never};
     add_light(sun_light, batch, care, [&](std::size_t i) {
         Source here = sun;
         if (eclipse_is_near_) {
             const dvec3 point = eye + dvec3(batch.points[i].position);
-            here.uncovered = static_cast<float>(sun_past_earth(scene.sun.position(), scene.earth.position() - point));
+            here.uncovered =
+                static_cast<float>(sun_past_earth(scene.sun.position(), scene.earth.position() - point));
         }
         return here;
     });
 
-    const Source earth{scene.earth.direction, static_cast<float>(earthlight_), static_cast<float>(earth_radius_m / scene.earth.distance_m), never};
+    const Source earth{scene.earth.direction, static_cast<float>(earthlight_),
+                       static_cast<float>(earth_radius_m / scene.earth.distance_m), never};
     add_light(earth_light, batch, care, [&](std::size_t i) {
         Source here = earth;
-        const float from_sun = batch.sunlit[i] * sun.irradiance * glm::dot(batch.points[i].normal, sun.direction);
+        const float from_sun =
+            batch.sunlit[i] * sun.irradiance * glm::dot(batch.points[i].normal, sun.direction);
         if (from_sun > drowned_by * earth.irradiance) here.irradiance = 0;
         return here;
     });
@@ -69,8 +76,10 @@ void DirectLight::illuminate(PointBatch& batch, const Care& care) {
         add_light(light++, batch, care, [&](std::size_t i) {
             const dvec3 to_lamp = lamp.position - eye - dvec3(batch.points[i].position);
             const double distance_m = std::max(glm::length(to_lamp), 1e-6);
-            const double irradiance = lamplight(lamp.intensity_cd, lamp.beam_deg, angle_between(-to_lamp, lamp.axis), distance_m);
-            return Source{to_lamp / distance_m, static_cast<float>(irradiance), 0, static_cast<float>(distance_m)};
+            const double irradiance =
+                lamplight(lamp.intensity_cd, lamp.beam_deg, angle_between(-to_lamp, lamp.axis), distance_m);
+            return Source{to_lamp / distance_m, static_cast<float>(irradiance), 0,
+                          static_cast<float>(distance_m)};
         });
     }
 }
@@ -96,6 +105,12 @@ void DirectLight::add_light(int light, PointBatch& batch, const Care& care, Sour
         sources_.push_back(source);
         if ((known.clear & bit) == 0) rays_.push_back(shadow_ray(batch.points[i], source));
     }
+    if (!rays_.empty() && light < first_lamp) {
+        const FarGround far(world_->tiles, world_->anchor, batch.points, shadow_spread, rays_[0].direction);
+        const auto sine = [&](std::size_t i) { return glm::dot(batch.points[i].up, rays_[0].direction); };
+        const float reach_m = far.reach_m(sine(std::ranges::min(facing_, {}, sine)));
+        for (Ray& ray : rays_) ray.end_m = reach_m;
+    }
     lifts_.resize(rays_.size());
     march(world_->tiles, world_->anchor, Query::horizon, coarsest_rough_m, rays_, lifts_);
 
@@ -116,7 +131,8 @@ void DirectLight::add_light(int light, PointBatch& batch, const Care& care, Sour
             if (lift == 0) known.clear |= bit;
             if (lift > 0) visible = disk_left(lift / most_lift);
         }
-        if (!world_->hardware.empty()) visible *= clear_of_hardware(batch.points[i], source, care.disk_samples, i);
+        if (!world_->hardware.empty())
+            visible *= clear_of_hardware(batch.points[i], source, care.disk_samples, i);
         visible *= source.uncovered;
         if (light == sun_light) batch.sunlit[i] = visible;
         if (visible > 0) arrivals_.push_back({i, source.direction, vec3(source.irradiance * visible)});
@@ -137,14 +153,16 @@ Ray DirectLight::shadow_ray(const SurfacePoint& point, const Source& source) con
             .lift = 2 * per_lift};
 }
 
-float DirectLight::clear_of_hardware(const SurfacePoint& point, const Source& source, int samples, std::size_t first_sample) const {
+float DirectLight::clear_of_hardware(const SurfacePoint& point, const Source& source, int samples,
+                                     std::size_t first_sample) const {
     Ray ray{.origin = point.position, .direction = source.direction, .end_m = source.distance_m};
     if (!world_->hardware.is_near(world_->anchor, ray, source.radius)) return 1;
     if (source.radius == 0) samples = 1;
     const glm::mat3 axes = axes_round(source.direction);
     int clear = 0;
     for (int i = 0; i < samples; ++i) {
-        ray.direction = glm::normalize(axes * vec3(source.radius * disk_point(first_sample * samples + i), 1));
+        ray.direction =
+            glm::normalize(axes * vec3(source.radius * disk_point(first_sample * samples + i), 1));
         clear += world_->hardware.blocks(world_->anchor, ray) ? 0 : 1;
     }
     return static_cast<float>(clear) / static_cast<float>(samples);

@@ -6,14 +6,15 @@
 
 namespace moonsite {
 
-/// What is known of the ground's shadows at a point: a bit for each of the first 16 lights, of which the Sun is
-/// the lowest. Where all the pixels round a sample agree, it needs no shadow ray of its own.
+/// What is known of the ground's shadows at a point: a bit for each of the first 16 lights, of which the Sun
+/// is the lowest. Where all the pixels round a sample agree, it needs no shadow ray of its own.
 struct KnownShadows {
     std::uint16_t clear = 0;
     std::uint16_t hidden = 0;
 
     KnownShadows agreed_with(const KnownShadows& other) const {
-        return {static_cast<std::uint16_t>(clear & other.clear), static_cast<std::uint16_t>(hidden & other.hidden)};
+        return {static_cast<std::uint16_t>(clear & other.clear),
+                static_cast<std::uint16_t>(hidden & other.hidden)};
     }
 };
 
@@ -23,22 +24,12 @@ struct PointBatch {
     std::vector<KnownShadows> shadows;  ///< What was known, and then what was found.
     std::vector<vec3> radiances;
     std::vector<float> sunlit;  ///< The part of the Sun's disk that each point sees.
-
-    void clear() {
-        points.clear();
-        shadows.clear();
-    }
-
-    void add(const SurfacePoint& point, KnownShadows known = {}) {
-        points.push_back(point);
-        shadows.push_back(known);
-    }
 };
 
 /// How carefully a batch is lit.
 struct Care {
-    int disk_samples;       ///< Rays to each light's disk, for the shadows of props.
-    double least_roughness; ///< Of hardware, whose glints would be specks of noise in bounced light.
+    int disk_samples;        ///< Rays to each light's disk, for the shadows of props.
+    double least_roughness;  ///< Of hardware, whose glints would be specks of noise in bounced light.
 };
 
 /// For one thread. The references must outlive it.
@@ -54,16 +45,17 @@ private:
     struct Source {
         vec3 direction;
         float irradiance;
-        float radius;          ///< Of its disk, in radians.
+        float radius;  ///< Of its disk, in radians.
         float distance_m;
-        float uncovered = 1;   ///< The part that no eclipse hides, which `irradiance` leaves out.
+        float uncovered = 1;  ///< The part that no eclipse hides, which `irradiance` leaves out.
     };
 
     template <class SourceAt>
     void add_light(int light, PointBatch& batch, const Care& care, SourceAt source_at);
 
     Ray shadow_ray(const SurfacePoint& point, const Source& source) const;
-    float clear_of_hardware(const SurfacePoint& point, const Source& source, int samples, std::size_t first_sample) const;
+    float clear_of_hardware(const SurfacePoint& point, const Source& source, int samples,
+                            std::size_t first_sample) const;
 
     World* world_;
     Materials* materials_;

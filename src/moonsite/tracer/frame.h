@@ -10,9 +10,9 @@ struct PixelTruth {
     float distance_m = never;  ///< Along the ray.
     vec3 normal{0};            ///< In site axes.
     float sunlit = 0;          ///< The part of the Sun's disk that the point sees.
-    double texel_m = 0;        ///< Of the ground's level there.
     std::uint16_t prop = 0;    ///< From 1 in the configuration's order.
     SurfaceClass kind = SurfaceClass::sky;
+    double texel_m = 0;  ///< Of the ground's level there.
 };
 
 /// Whole rows of a picture. Pixel (0, 0) is the top left.

@@ -14,6 +14,8 @@ struct Lattice {
     double texel_m;
     ivec2 corner{0};  ///< The texel at which tile (0, 0) starts.
 
+    double per_m = 1 / texel_m;
+
     Grid grid() const { return {texel_m}; }
 };
 

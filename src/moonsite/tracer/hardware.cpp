@@ -25,9 +25,12 @@ void ask(RTCScene scene, EmbreeRay& ray) {
 
 std::shared_ptr<RTCSceneTy> build_scene(RTCDevice device, const PropModel& model) {
     const std::size_t count = model.triangles.size();
-    const std::shared_ptr<RTCGeometryTy> mesh(rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE), rtcReleaseGeometry);
-    auto* corners = static_cast<vec3*>(rtcSetNewGeometryBuffer(mesh.get(), RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(vec3), 3 * count));
-    auto* indices = static_cast<unsigned*>(rtcSetNewGeometryBuffer(mesh.get(), RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, 3 * sizeof(unsigned), count));
+    const std::shared_ptr<RTCGeometryTy> mesh(rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE),
+                                              rtcReleaseGeometry);
+    auto* corners = static_cast<vec3*>(rtcSetNewGeometryBuffer(mesh.get(), RTC_BUFFER_TYPE_VERTEX, 0,
+                                                               RTC_FORMAT_FLOAT3, sizeof(vec3), 3 * count));
+    auto* indices = static_cast<unsigned*>(rtcSetNewGeometryBuffer(
+        mesh.get(), RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, 3 * sizeof(unsigned), count));
     if (corners == nullptr || indices == nullptr) throw std::bad_alloc();
     for (unsigned i = 0; i < 3 * count; ++i) {
         corners[i] = model.triangles[i / 3].corners[i % 3].position;
@@ -44,7 +47,8 @@ std::shared_ptr<RTCSceneTy> build_scene(RTCDevice device, const PropModel& model
 }
 
 /// The metres along a ray at which it enters a sphere, or 0 from inside; nothing if it misses.
-std::optional<double> entry_m(const Anchor& anchor, const Ray& ray, float spread, const dvec3& centre, double radius_m) {
+std::optional<double> entry_m(const Anchor& anchor, const Ray& ray, float spread, const dvec3& centre,
+                              double radius_m) {
     const dvec3 to_centre = centre - anchor.eye() - dvec3(ray.origin);
     const dvec3 direction = ray.direction;
     const double nearest_m = std::clamp<double>(glm::dot(to_centre, direction), 0, ray.end_m);
@@ -56,11 +60,21 @@ std::optional<double> entry_m(const Anchor& anchor, const Ray& ray, float spread
 /// The ray from `skipped_m` on, in the prop's axes.
 RTCRay in_axes_of(const Stance& stance, const Anchor& anchor, const Ray& ray, double skipped_m) {
     const dmat3 to_prop = glm::transpose(stance.rotation());
-    const vec3 origin = to_prop * (anchor.eye() - stance.origin + dvec3(ray.origin) + dvec3(ray.direction) * skipped_m);
+    const vec3 origin =
+        to_prop * (anchor.eye() - stance.origin + dvec3(ray.origin) + dvec3(ray.direction) * skipped_m);
     const vec3 direction = to_prop * dvec3(ray.direction);
-    return {.org_x = origin.x, .org_y = origin.y, .org_z = origin.z, .tnear = 0,
-            .dir_x = direction.x, .dir_y = direction.y, .dir_z = direction.z, .time = 0,
-            .tfar = ray.end_m - static_cast<float>(skipped_m), .mask = ~0U, .id = 0, .flags = 0};
+    return {.org_x = origin.x,
+            .org_y = origin.y,
+            .org_z = origin.z,
+            .tnear = 0,
+            .dir_x = direction.x,
+            .dir_y = direction.y,
+            .dir_z = direction.z,
+            .time = 0,
+            .tfar = ray.end_m - static_cast<float>(skipped_m),
+            .mask = ~0U,
+            .id = 0,
+            .flags = 0};
 }
 
 int wrapped(int texel, int size, Wrap wrap) {
@@ -88,23 +102,28 @@ vec3 map_at(const TextureMap& map, vec2 uv, Decode decode) {
 double from_srgb(std::uint8_t code) {
     static const std::array<double, 256> table = [] {
         std::array<double, 256> values{};
-        for (std::size_t i = 0; i < values.size(); ++i) values[i] = srgb_to_linear(static_cast<std::uint8_t>(i));
+        for (std::size_t i = 0; i < values.size(); ++i)
+            values[i] = srgb_to_linear(static_cast<std::uint8_t>(i));
         return values;
     }();
     return table[code];
 }
 
-SurfacePoint point_on(const Prop& prop, const RTCHit& hit, const Anchor& anchor, const Ray& ray, float distance_m) {
+SurfacePoint point_on(const Prop& prop, const RTCHit& hit, const Anchor& anchor, const Ray& ray,
+                      float distance_m) {
     const PropTriangle& triangle = prop.model.triangles[hit.primID];
     const vec3 weights(1 - hit.u - hit.v, hit.u, hit.v);
     const auto blended = [&](auto PropCorner::*field) {
-        return triangle.corners[0].*field * weights[0] + triangle.corners[1].*field * weights[1] + triangle.corners[2].*field * weights[2];
+        return triangle.corners[0].*field * weights[0] + triangle.corners[1].*field * weights[1] +
+               triangle.corners[2].*field * weights[2];
     };
     const dmat3 to_site = prop.stance.rotation();
     const vec3 view = dvec3(-ray.direction) * to_site;
-    const vec3 facet = glm::normalize(glm::faceforward(vec3(hit.Ng_x, hit.Ng_y, hit.Ng_z), -view, vec3(hit.Ng_x, hit.Ng_y, hit.Ng_z)));
+    const vec3 facet = glm::normalize(
+        glm::faceforward(vec3(hit.Ng_x, hit.Ng_y, hit.Ng_z), -view, vec3(hit.Ng_x, hit.Ng_y, hit.Ng_z)));
 
-    // Rays leave from the curved surface that the normals describe, or its facets would shadow it (Hanika 2021).
+    // Rays leave from the curved surface that the normals describe, or its facets would shadow it (Hanika
+    // 2021).
     const vec3 flat = blended(&PropCorner::position);
     vec3 start = flat + facet * (1e-4F + 1e-6F * (glm::length(ray.at(distance_m)) + glm::length(flat)));
     vec3 normal = facet * 1e-6F;
@@ -119,12 +138,15 @@ SurfacePoint point_on(const Prop& prop, const RTCHit& hit, const Anchor& anchor,
     const vec2 uv = blended(&PropCorner::uv);
     const vec3 finish = map_at(finish_map, uv, [](std::uint8_t code) { return code / 255.0; });
     const vec3 position = prop.stance.origin - anchor.eye() + to_site * dvec3(start);
-    return {.position = position,
+    return {.distance_m = distance_m,
+            .position = position,
             .normal = facing(glm::normalize(to_site * dvec3(normal)), -ray.direction),
             .view = -ray.direction,
             .up = anchor.on_map(position).up,
+            .height_m = static_cast<float>(anchor.on_map(position).height_m - 1e-3),
             .footprint_m = std::max(ray.footprint_m, ray.spread * distance_m),
-            .prop = {.colour = vec3(surface.colour()) * blended(&PropCorner::colour) * map_at(colour_map, uv, from_srgb),
+            .prop = {.colour = vec3(surface.colour()) * blended(&PropCorner::colour) *
+                               map_at(colour_map, uv, from_srgb),
                      .metallic = static_cast<float>(surface.metallic()) * finish.b,
                      .roughness = static_cast<float>(surface.roughness()) * finish.g,
                      .ior = static_cast<float>(surface.ior())}};
@@ -145,11 +167,13 @@ Hardware::Hardware(std::vector<Prop> props) {
 }
 
 bool Hardware::is_near(const Anchor& anchor, const Ray& ray, float spread) const {
-    return std::ranges::any_of(bodies_, [&](const Body& body) { return entry_m(anchor, ray, spread, body.centre, body.radius_m).has_value(); });
+    return std::ranges::any_of(bodies_, [&](const Body& body) {
+        return entry_m(anchor, ray, spread, body.centre, body.radius_m).has_value();
+    });
 }
 
-std::optional<Hardware::Hit> Hardware::first_hit(const Anchor& anchor, const Ray& ray) const {
-    std::optional<Hit> first;
+std::optional<SurfacePoint> Hardware::first_hit(const Anchor& anchor, const Ray& ray) const {
+    std::optional<SurfacePoint> first;
     Ray rest = ray;
     for (std::size_t i = 0; i < bodies_.size(); ++i) {
         const Body& body = bodies_[i];
@@ -160,8 +184,8 @@ std::optional<Hardware::Hit> Hardware::first_hit(const Anchor& anchor, const Ray
         ask<rtcIntersect1>(body.scene.get(), query);
         if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) continue;
         rest.end_m = static_cast<float>(*skipped_m + query.ray.tfar);
-        first = {rest.end_m, point_on(body.prop, query.hit, anchor, ray, rest.end_m)};
-        first->point.prop.number = static_cast<int>(i) + 1;
+        first = point_on(body.prop, query.hit, anchor, ray, rest.end_m);
+        first->prop.number = static_cast<int>(i) + 1;
     }
     return first;
 }
@@ -183,9 +207,10 @@ const Prop* Hardware::enclosing(const SiteFrame& frame, const dvec3& point) cons
     for (int i = 0; i < 27; ++i) {
         const vec3 toward = glm::ivec3(i, i / 3, i / 9) % 3 - 1;
         if (toward == vec3(0)) continue;
-        const std::optional<Hit> hit = first_hit(anchor, {.origin = vec3(0), .direction = glm::normalize(toward)});
+        const std::optional<SurfacePoint> hit =
+            first_hit(anchor, {.origin = vec3(0), .direction = glm::normalize(toward)});
         if (!hit) return nullptr;
-        prop = &bodies_[hit->point.prop.number - 1].prop;
+        prop = &bodies_[hit->prop.number - 1].prop;
     }
     return prop;
 }

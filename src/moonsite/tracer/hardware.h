@@ -16,16 +16,12 @@ public:
 
     bool empty() const { return bodies_.empty(); }
 
-    /// Whether a ray, thickened by `spread` times its length, passes close enough to a prop to be worth tracing.
+    /// Whether a ray, thickened by `spread` times its length, passes close enough to a prop to be worth
+    /// tracing.
     bool is_near(const Anchor& anchor, const Ray& ray, float spread = 0) const;
 
-    struct Hit {
-        float distance_m;
-        SurfacePoint point;
-    };
-
     /// The first prop before `ray.end_m`, from either side.
-    std::optional<Hit> first_hit(const Anchor& anchor, const Ray& ray) const;
+    std::optional<SurfacePoint> first_hit(const Anchor& anchor, const Ray& ray) const;
 
     bool blocks(const Anchor& anchor, const Ray& ray) const;
 

@@ -1,29 +1,27 @@
-// A straight ray is a curve over the map. It is cut into chords, each short enough to count as straight and to
-// lie in one level. A chord crosses tiles, and in each it walks a pyramid of maximum heights down to the bilinear
-// cells that it may touch (Tevs, Ihrke and Seidel 2008).
+// A straight ray is a curve over the map. It is cut into chords, each short enough to count as straight and
+// to lie in one level. A chord crosses tiles, and in each it walks a pyramid of maximum heights down to the
+// bilinear cells that it may touch (Tevs, Ihrke and Seidel 2008).
 #include "moonsite/tracer/march.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "moonsite/tracer/march.cpp"
 #include <hwy/foreach_target.h>
 
-#include "moonsite/core/lanes-inl.h"
+#include "moonsite/tracer/map-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace moonsite::HWY_NAMESPACE {
 
 /// One map axis of a chord, in the texels of a level. Its parameter s is metres from the chord's start.
 struct Axis {
-    /// `start` is measured from tile `base`, and `per_m` is the change along the chord.
-    HWY_INLINE Axis(int base, Floats start, Floats per_m)
-        : first_tile(floor_ints(start * (1.0F / tile_side))),
-          origin(start - to_floats(first_tile << tile_bits)),
+    /// `per_m` is the change along the chord.
+    HWY_INLINE Axis(const TilePlace& start, Floats per_m)
+        : first_tile(start.tile),
+          origin(start.texels),
           slope(select(abs(per_m) < 1e-12F, 1e-12F, per_m)),
           inverse(1 / slope),
           forward(select(slope > 0, Ints(1), Ints(0))),
-          nudged_origin(origin + select(slope > 0, Floats(nudge), Floats(-nudge))) {
-        first_tile = first_tile + base;
-    }
+          nudged_origin(origin + select(slope > 0, Floats(nudge), Floats(-nudge))) {}
 
     HWY_INLINE Floats at(Floats s) const { return multiply_add(slope, s, origin); }
 
@@ -32,10 +30,14 @@ struct Axis {
 
     /// The side by which the chord leaves the node of 2^scale cells that holds `cell`, in such nodes.
     template <class Scale>
-    HWY_INLINE Ints far_side(Ints cell, Scale scale) const { return (cell >> scale) + forward; }
+    HWY_INLINE Ints far_side(Ints cell, Scale scale) const {
+        return (cell >> scale) + forward;
+    }
 
     template <class Scale>
-    HWY_INLINE Floats exit(Ints cell, Scale scale) const { return (to_floats(far_side(cell, scale) << scale) - origin) * inverse; }
+    HWY_INLINE Floats exit(Ints cell, Scale scale) const {
+        return (to_floats(far_side(cell, scale) << scale) - origin) * inverse;
+    }
 
     static constexpr float nudge = 1e-3F;  ///< Texels; well above the rounding of a position.
 
@@ -73,11 +75,10 @@ struct Altitude {
 template <Query query>
 class Marcher {
 public:
-    HWY_INLINE Marcher(TileReader& tiles, const Anchor& anchor, float widest_m, const Transposed<Ray>& rays)
+    HWY_INLINE Marcher(TileReader& tiles, const EyeOnMap& eye, float widest_m, const Transposed<Ray>& rays)
         : tiles_(&tiles),
           cache_(&tiles.cache()),
-          eye_(anchor.on_map({0, 0, 0})),
-          eye_radius_m_(static_cast<float>(moon_radius_m + eye_.height_m)),
+          eye_(&eye),
           widest_m_(widest_m),
           origin_(triple_at(rays, offsetof(Ray, origin))),
           direction_(triple_at(rays, offsetof(Ray, direction))),
@@ -91,13 +92,15 @@ public:
           scale_(1) {}
 
     HWY_INLINE Floats run() {
-        const auto ceiling = static_cast<float>(cache_->source().frame.origin_height_m() + ceiling_m - eye_.height_m);
+        const auto ceiling =
+            static_cast<float>(cache_->source().frame.origin_height_m() + ceiling_m - eye_->height_m());
         Triple<Floats> from = on_map(t_);
         for (int level = cache_->level_for(least_lane(footprint(t_))); any(live_); ++level) {
             const auto texel_m = static_cast<float>(cache_->lattice(level).texel_m);
             const Floats level_end = min(end_, leaves_level(level));
             // A chord's sag is its length squared over 8 radii. It is held to a hundredth of a texel.
-            const float longest_m = std::min(512 * texel_m, std::sqrt(0.08F * float{moon_radius_m} * texel_m));
+            const float longest_m =
+                std::min(512 * texel_m, std::sqrt(0.08F * float{moon_radius_m} * texel_m));
             for (Mask here = live_ & (t_ < level_end); any(here); here = live_ & (t_ < level_end)) {
                 const Floats t_end = select(here, min(level_end, t_ + max(longest_m, 1e-6F * t_)), t_);
                 const Triple<Floats> to = on_map(t_end);
@@ -121,29 +124,17 @@ private:
         return select(least_footprint_ >= next_m, 0, next_m <= widest_m_ ? next_m / spread_ : never);
     }
 
-    /// `Anchor::on_map`, as a difference from the eye's place, and arranged so that no large terms cancel.
-    HWY_INLINE Triple<Floats> on_map(Floats t) const {
-        const Triple<Floats> offset = origin_ + direction_ * t;
-        const Triple<Floats> up{eye_.up.x, eye_.up.y, eye_.up.z};
-        const Floats growth = 2 * eye_radius_m_ * up.dot(offset) + offset.squared();  // of the radius squared
-        const Floats radius = sqrt(eye_radius_m_ * eye_radius_m_ + growth);
-        const Floats rise = growth / (radius + eye_radius_m_);
-        const Floats to_sphere = float{moon_radius_m} / radius;
-        return {(offset.x - up.x * rise) * to_sphere, (offset.y - up.y * rise) * to_sphere, rise};
-    }
+    HWY_INLINE Triple<Floats> on_map(Floats t) const { return eye_->to_map(origin_ + direction_ * t); }
 
     HWY_INLINE Axis axis_of(int level, int axis, Floats start_m, Floats per_m) const {
         const Lattice& lattice = cache_->lattice(level);
-        const double per_texel = 1 / lattice.texel_m;
-        const double eye_index = eye_.map[axis] * per_texel - 0.5 - lattice.corner[axis];
-        const int eye_tile = floor_int(eye_index / tile_side);
-        const auto scale = static_cast<float>(per_texel);
-        return {eye_tile, multiply_add(start_m, scale, static_cast<float>(eye_index - 1.0 * tile_side * eye_tile)), per_m * scale};
+        return {eye_->place(lattice, axis, start_m), per_m * static_cast<float>(lattice.per_m)};
     }
 
     /// Follows the chord from `s` to `end`, a tile at a time, with all the rays that are in that tile.
     void cross_level(int level, const Chord& chord, Floats s, Floats end, Mask pending) {
-        const Track track{level, axis_of(level, 0, chord.start.x, chord.per_m.x), axis_of(level, 1, chord.start.y, chord.per_m.y)};
+        const Track track{level, axis_of(level, 0, chord.start.x, chord.per_m.x),
+                          axis_of(level, 1, chord.start.y, chord.per_m.y)};
         while (any(pending)) {
             const Ints x = track.x.cell(s);
             const Ints y = track.y.cell(s);
@@ -165,18 +156,23 @@ private:
     HWY_INLINE Altitude altitude_over(const TileGeometry& tile, const Chord& chord) const {
         const Floats lift = query == Query::horizon ? answer_ : 0;
         const float codes_per_m = 1 / tile.step_m;
-        return {(multiply_add(lift, chord.t, chord.start.z) + static_cast<float>(eye_.height_m - tile.base_m)) * codes_per_m,
+        return {(multiply_add(lift, chord.t, chord.start.z) +
+                 static_cast<float>(eye_->height_m() - tile.base_m)) *
+                    codes_per_m,
                 (chord.per_m.z + lift) * codes_per_m};
     }
 
-    HWY_INLINE void cross_tile(const TileGeometry& tile, const Chord& chord, const Track& track, Floats s, Floats end, Mask inside) {
+    HWY_INLINE void cross_tile(const TileGeometry& tile, const Chord& chord, const Track& track, Floats s,
+                               Floats end, Mask inside) {
         Altitude z = altitude_over(tile, chord);
         Mask active = inside & (z.lowest(s, end) <= tile.top());
         if (!any(active)) return;
         // Just short of the tile's far sides, the nudge would already name the next tile's cells.
         const Ints entry_x = track.x.cell(s);
         const Ints entry_y = track.y.cell(s);
-        const auto is_in_tile = [&](Ints x, Ints y) HWY_ATTR { return ((x ^ entry_x) | (y ^ entry_y)) >> tile_bits == 0; };
+        const auto is_in_tile = [&](Ints x, Ints y)
+                                    HWY_ATTR { return ((x ^ entry_x) | (y ^ entry_y)) >> tile_bits == 0; };
+        const Floats per_fall = query == Query::distance ? select(z.per_m < 0, 1 / z.per_m, 0) : 0;
         Ints scale = scale_;
         while (any(active)) {
             // Skip each node that the ray passes over and enter each that it does not, down to 2 x 2 cells.
@@ -186,19 +182,23 @@ private:
                 const Ints y = track.y.cell(s);
                 active = active & is_in_tile(x, y);
                 seeking = seeking & active;
-                const Ints row = Ints(tile_side) - (Ints(2 * tile_side) >> scale) + ((y & (tile_side - 1)) >> scale);
-                const Floats top = gather(tile.maxima.data(), (row << (tile_bits - 1)) + ((x & (tile_side - 1)) >> scale));
+                const Ints row =
+                    Ints(tile_side) - (Ints(2 * tile_side) >> scale) + ((y & (tile_side - 1)) >> scale);
+                const Floats top = to_floats(
+                    gather(tile.maxima.data(), (row << (tile_bits - 1)) + ((x & (tile_side - 1)) >> scale)));
                 const Floats exit_x = track.x.exit(x, scale);
                 const Floats exit_y = track.y.exit(y, scale);
                 const Floats exit = min(end, min(exit_x, exit_y));
                 const Mask over = z.lowest(s, exit) > top;
                 // On leaving a node's parent too, it tries a larger node next.
-                const Ints side = select(exit_x < exit_y, track.x.far_side(x, scale), track.y.far_side(y, scale));
+                const Ints side =
+                    select(exit_x < exit_y, track.x.far_side(x, scale), track.y.far_side(y, scale));
                 const Ints larger = min(scale + 1 - (side & 1), tile_bits);
                 const Mask found = (!over) & (scale == 1);
                 scale = select(seeking & !found, select(over, larger, scale - 1), scale);
                 node_exit = select(seeking, exit, node_exit);
-                s = select(seeking & over, exit, s);
+                // A falling ray is clear of a node until it has come down to its top.
+                s = select(seeking, select(over, exit, min(max(s, (top - z.start) * per_fall), exit)), s);
                 active = active & (s < end);
                 seeking = seeking & active & !found;
             }
@@ -224,29 +224,19 @@ private:
         Floats exit;
     };
 
-    HWY_INLINE void meet_cell(const TileGeometry& tile, const Chord& chord, const Track& track, const Altitude& z,
-                              const CellCrossing& cell, Mask testing) {
+    HWY_INLINE void meet_cell(const TileGeometry& tile, const Chord& chord, const Track& track,
+                              const Altitude& z, const CellCrossing& cell, Mask testing) {
         const Floats t = chord.t + cell.entry;
-        const auto texel_m = static_cast<float>(cache_->lattice(track.level).texel_m);
-        const Floats blend = min(max((footprint(t) - texel_m) * cache_->blend_per_m(track.level), 0), 1);
-        const Ints index = (cell.y & (tile_side - 1)) * TileGeometry::side + (cell.x & (tile_side - 1));
-        const auto corner = [&](int offset) HWY_ATTR {
-            const Ints both = gather(tile.codes.data() + offset, index);
-            const Floats own = to_floats(both & 0xffff);
-            return multiply_add(to_floats(both >> 16 & 0xffff) - own, blend, own);
-        };
-        const Floats south_west = corner(0);
-        const Floats east = corner(1) - south_west;
-        const Floats north = corner(TileGeometry::side) - south_west;
-        const Floats twist = corner(TileGeometry::side + 1) - south_west - east - north;
+        const Patch patch(tile, cell.x & (tile_side - 1), cell.y & (tile_side - 1),
+                          blend_of(*cache_, track.level, footprint(t)));
 
         // The ray's clearance, d metres into the cell, is a d^2 + b d + c.
         const Floats u = track.x.at(cell.entry) - to_floats(cell.x);
         const Floats v = track.y.at(cell.entry) - to_floats(cell.y);
-        const Floats east_here = multiply_add(twist, v, east);
-        const Floats a = -twist * track.x.slope * track.y.slope;
-        const Floats b = z.per_m - east_here * track.x.slope - multiply_add(twist, u, north) * track.y.slope;
-        const Floats c = z.at(cell.entry) - (south_west + east_here * u + north * v);
+        const Floats a = -patch.twist * track.x.slope * track.y.slope;
+        const Floats b = z.per_m - multiply_add(patch.twist, v, patch.east) * track.x.slope -
+                         multiply_add(patch.twist, u, patch.north) * track.y.slope;
+        const Floats c = z.at(cell.entry) - patch.at(u, v);
         const Floats length = cell.exit - cell.entry;
         if constexpr (query == Query::distance) {
             const Floats discriminant = b * b - 4 * a * c;
@@ -265,8 +255,7 @@ private:
 
     TileReader* tiles_;
     const TileCache* cache_;
-    MapPoint eye_;
-    float eye_radius_m_;
+    const EyeOnMap* eye_;
     float widest_m_;
     Triple<Floats> origin_;
     Triple<Floats> direction_;
@@ -280,12 +269,13 @@ private:
     Ints scale_;  ///< Of the node that each ray tries next.
 };
 
-void march_all(TileReader& tiles, const Anchor& anchor, Query query, float widest_m, std::span<const Ray> rays,
-               std::span<float> answers) {
+void march_all(TileReader& tiles, const Anchor& anchor, Query query, float widest_m,
+               std::span<const Ray> rays, std::span<float> answers) {
+    const EyeOnMap eye(anchor);
     for (std::size_t first = 0; first < rays.size(); first += lanes) {
         const Transposed<Ray> packet(rays.subspan(first));
-        store(query == Query::distance ? Marcher<Query::distance>(tiles, anchor, widest_m, packet).run()
-                                       : Marcher<Query::horizon>(tiles, anchor, widest_m, packet).run(),
+        store(query == Query::distance ? Marcher<Query::distance>(tiles, eye, widest_m, packet).run()
+                                       : Marcher<Query::horizon>(tiles, eye, widest_m, packet).run(),
               answers.subspan(first));
     }
 }

@@ -11,7 +11,8 @@ enum class Query : std::uint8_t {
     /// Metres to the first ground, or `never`.
     distance,
 
-    /// How much steeper the ray would have to be to clear the ground. The search stops beyond `Ray::lift`, where
+    /// How much steeper the ray would have to be to clear the ground. The search stops beyond `Ray::lift`,
+    /// where
     /// all of the light is hidden.
     horizon,
 };

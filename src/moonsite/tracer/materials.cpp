@@ -23,8 +23,8 @@ Hapke Materials::soil_at(const SoilPoint& soil) const {
     return here;
 }
 
-void Materials::reflect(std::span<const SurfacePoint> points, std::span<const Arrival> arrivals, double least_roughness,
-                        std::span<vec3> radiances) {
+void Materials::reflect(std::span<const SurfacePoint> points, std::span<const Arrival> arrivals,
+                        double least_roughness, std::span<vec3> radiances) {
     reflections_.resize(arrivals.size());
     factors_.resize(arrivals.size());
     for (std::size_t i = 0; i < arrivals.size(); ++i) {
@@ -42,11 +42,14 @@ void Materials::reflect(std::span<const SurfacePoint> points, std::span<const Ar
         const SurfacePoint& point = points[index];
         const float cosine = glm::dot(point.normal, direction);
         if (const PropPoint& prop = point.prop; prop.number > 0) {
-            const OpaqueSurface surface(glm::clamp(dvec3(prop.colour), 0.0, 1.0), std::clamp<double>(prop.metallic, 0, 1),
+            const OpaqueSurface surface(glm::clamp(dvec3(prop.colour), 0.0, 1.0),
+                                        std::clamp<double>(prop.metallic, 0, 1),
                                         std::clamp<double>(prop.roughness, least_roughness, 1), prop.ior);
-            radiances[index] += irradiance * vec3(pi * cosine * surface.brdf(point.normal, point.view, direction));
+            radiances[index] +=
+                irradiance * vec3(pi * cosine * surface.brdf(point.normal, point.view, direction));
         } else {
-            radiances[index] += irradiance * tint(point.soil) * (mode_ == Mode::lambert ? normal_albedo_ * cosine : factors_[i]);
+            radiances[index] += irradiance * tint(point.soil) *
+                                (mode_ == Mode::lambert ? normal_albedo_ * cosine : factors_[i]);
         }
     }
 }

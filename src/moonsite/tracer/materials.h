@@ -1,5 +1,5 @@
-// What soil, rock and hardware send to the eye. Irradiance is relative to the Sun's at 1 AU, and a radiance of 1
-// is that of a white Lambert surface facing it.
+// What soil, rock and hardware send to the eye. Irradiance is relative to the Sun's at 1 AU, and a radiance
+// of 1 is that of a white Lambert surface facing it.
 #pragma once
 
 #include "moonsite/photometry/hapke.h"
@@ -21,13 +21,15 @@ public:
     /// The modes that show false colours reflect as `Mode::full` does.
     Materials(const Config& config, Mode mode);
 
-    /// Adds what each arrival sends along its point's view to that point's radiance. Hardware is taken to be at
-    /// least as rough as `least_roughness`.
-    void reflect(std::span<const SurfacePoint> points, std::span<const Arrival> arrivals, double least_roughness,
-                 std::span<vec3> radiances);
+    /// Adds what each arrival sends along its point's view to that point's radiance. Hardware is taken to be
+    /// at least as rough as `least_roughness`.
+    void reflect(std::span<const SurfacePoint> points, std::span<const Arrival> arrivals,
+                 double least_roughness, std::span<vec3> radiances);
 
     /// The colour and brightness of the ground at a point, relative to the Hapke set's.
-    vec3 tint(const SoilPoint& soil) const { return colour_ * (soil.albedo * (1 + (rock_albedo_ - 1) * soil.rock)); }
+    vec3 tint(const SoilPoint& soil) const {
+        return colour_ * (soil.albedo * (1 + (rock_albedo_ - 1) * soil.rock));
+    }
 
     /// The Hapke set as it is at a point.
     Hapke soil_at(const SoilPoint& soil) const;

@@ -1,4 +1,5 @@
-// Rays are in single precision and relative to the eye, so their rounding grows with distance as a pixel does.
+// Rays are in single precision and relative to the eye, so their rounding grows with distance as a pixel
+// does.
 #pragma once
 
 #include "moonsite/geo/frame.h"
@@ -10,8 +11,9 @@ using glm::vec3;
 
 inline constexpr float never = std::numeric_limits<float>::infinity();
 
-/// A ray sees the ground at the detail of its footprint, which after t metres is the larger of `footprint_m` and
-/// `spread` t. So a ray that leaves a surface with that surface's footprint starts out on the same ground.
+/// A ray sees the ground at the detail of its footprint, which after t metres is the larger of `footprint_m`
+/// and `spread` t. So a ray that leaves a surface with that surface's footprint starts out on the same
+/// ground.
 struct Ray {
     vec3 origin;     ///< From the eye, in site axes.
     vec3 direction;  ///< Of unit length.

@@ -23,14 +23,14 @@ inline vec2 disk_point(std::size_t n) {
 }
 
 /// Offsets from a pixel's centre that cover it evenly, and whose mean is the centre.
-inline std::vector<dvec2> pixel_samples(int count) {
-    std::vector<dvec2> offsets(count);
-    dvec2 mean(0);
+inline std::vector<vec2> pixel_samples(int count) {
+    std::vector<vec2> offsets(count);
+    vec2 mean(0);
     for (int i = 0; i < count; ++i) {
         offsets[i] = {(i + 0.5) / count, golden(i)};
-        mean += offsets[i] / static_cast<double>(count);
+        mean += offsets[i] / static_cast<float>(count);
     }
-    for (dvec2& offset : offsets) offset -= mean;
+    for (vec2& offset : offsets) offset -= mean;
     return offsets;
 }
 

@@ -26,77 +26,87 @@ Cone cone_round(const Camera& camera, const Window& pixels) {
     return {camera.axes * axis, std::max(spread, 1e-5)};
 }
 
-class Looker {
-public:
-    Looker(World& world, const Camera& camera, Raster<Sight>& sights) : world_(&world), camera_(&camera), sights_(&sights) {}
+struct Looker {
+    World& world;
+    const Camera& camera;
+    bool skip_sky;
+    const std::function<void(Sights&)>& visit;
+    Sights sights{};
+    std::vector<std::size_t> pending{};
+    std::vector<Ray> rays{};
+    std::vector<float> distances_m{};
 
     void divide(Beam& beam, const Window& pixels) {
-        if (std::isinf(beam.next_contact_m(0))) return;
+        if (skip_sky && std::isinf(beam.next_contact_m(0))) return;
         int side = leaf_side;
         while (2 * side < std::max(pixels.width, pixels.height)) side *= 2;
         for (const Window& part : pixels.split(side)) {
-            const Cone cone = cone_round(*camera_, part);
-            Beam narrower(beam, cone);
-            side == leaf_side ? march_block(narrower, part) : divide(narrower, part);
+            Beam narrower(beam, cone_round(camera, part));
+            side == leaf_side ? march_leaf(narrower, part) : divide(narrower, part);
         }
+        if (side > leaf_side) return;
+        visit(sights);
+        sights.pixels.clear();
+        sights.rays.clear();
+        sights.grounds_m.clear();
     }
 
-private:
-    void march_block(Beam& beam, const Window& pixels) {
-        pending_.clear();
-        for_each_texel(pixels, [&](int x, int y) { pending_.push_back(&sights_->at(x, y)); });
-        const double growth = 1 + std::min(march_pixels * pending_[0]->ray.spread, 1.0);
+    void march_leaf(Beam& beam, const Window& pixels) {
+        if (skip_sky && std::isinf(beam.next_contact_m(0))) return;
+        const Detail detail = world.tiles.cache().source().detail;
+        pending.clear();
+        for_each_texel(pixels, [&](int x, int y) {
+            pending.push_back(sights.rays.size());
+            sights.pixels.emplace_back(x, y);
+            sights.rays.push_back(PixelRays(camera, detail, {x, y}).centre());
+        });
+        sights.grounds_m.resize(sights.rays.size(), never);
+
+        const double growth = 1 + std::min(march_pixels * sights.rays.back().spread, 1.0);
         for (double start_m = beam.next_contact_m(0); std::isfinite(start_m);) {
             const double end_m = start_m * growth;
-            rays_.clear();
-            for (const Sight* sight : pending_) {
-                Ray& ray = rays_.emplace_back(sight->ray);
-                ray.start_m = static_cast<float>(start_m);
-                ray.end_m = static_cast<float>(end_m);
+            rays.resize(pending.size());
+            for (std::size_t i = 0; i < pending.size(); ++i) {
+                rays[i] = sights.rays[pending[i]];
+                rays[i].start_m = static_cast<float>(start_m);
+                rays[i].end_m = static_cast<float>(end_m);
             }
-            distances_m_.resize(rays_.size());
-            march(world_->tiles, world_->anchor, Query::distance, never, rays_, distances_m_);
-            for (std::size_t i = 0; i < pending_.size(); ++i) pending_[i]->ground_m = distances_m_[i];
-            std::erase_if(pending_, [](const Sight* sight) { return sight->ground_m != never; });
-            if (pending_.empty()) return;
+            distances_m.resize(rays.size());
+            march(world.tiles, world.anchor, Query::distance, never, rays, distances_m);
+            for (std::size_t i = 0; i < pending.size(); ++i) sights.grounds_m[pending[i]] = distances_m[i];
+            std::erase_if(pending, [&](std::size_t ray) { return sights.grounds_m[ray] != never; });
+            if (pending.empty()) return;
             start_m = beam.next_contact_after_m(end_m);
         }
     }
-
-    World* world_;
-    const Camera* camera_;
-    Raster<Sight>* sights_;
-    std::vector<Sight*> pending_;
-    std::vector<Ray> rays_;
-    std::vector<float> distances_m_;
 };
 
 }  // namespace
 
-Ray camera_ray(const Camera& camera, Detail detail, dvec2 pixel) {
+PixelRays::PixelRays(const Camera& camera, Detail detail, ivec2 pixel) {
     // The shaders drop a level once the next one's texel is three quarters of a pixel.
     const double pixels_wide = detail == Detail::blended ? 1 : 0.75;
     constexpr double least_spread = 1e-6;  // Single precision resolves no finer ground.
     const dvec3 direction = camera.lens.direction(pixel);
-    return {.origin = vec3(0),
-            .direction = camera.axes * direction,
-            .spread = static_cast<float>(std::max(pixels_wide * camera.lens.pixel_angle(direction), least_spread))};
+    centre_ = {.origin = vec3(0),
+               .direction = camera.axes * direction,
+               .spread = static_cast<float>(
+                   std::max(pixels_wide * camera.lens.pixel_angle(direction), least_spread))};
+    across_ = camera.axes[0] * (direction.z / camera.lens.focal_px.x);
+    down_ = camera.axes[1] * (direction.z / camera.lens.focal_px.y);
 }
 
-Raster<Sight> look(World& world, const Camera& camera, double clearance_m, const Window& pixels) {
-    Raster<Sight> sights(pixels);
-    const Detail detail = world.tiles.cache().source().detail;
-    for_each_texel(pixels, [&](int x, int y) { sights.at(x, y) = {camera_ray(camera, detail, {x, y}), never}; });
-
-    // The block's beam lies within ever wider ones.
+void look(World& world, const Camera& camera, double clearance_m, const Window& pixels, bool skip_sky,
+          const std::function<void(Sights&)>& visit) {
+    // The beam round all the pixels lies within ever wider ones.
     const Cone own = cone_round(camera, pixels);
     const int doublings = std::max(std::ilogb(widest_spread / own.spread), 0);
     std::deque<Beam> beams;
-    beams.emplace_back(world.tiles, world.anchor, Cone{own.axis, std::ldexp(own.spread, doublings)}, clearance_m,
-                       sights.at(pixels.x, pixels.y).ray.spread);
-    for (int i = doublings - 1; i >= 0; --i) beams.emplace_back(beams.back(), Cone{own.axis, std::ldexp(own.spread, i)});
-    Looker(world, camera, sights).divide(beams.back(), pixels);
-    return sights;
+    beams.emplace_back(world.tiles, world.anchor, Cone{own.axis, std::ldexp(own.spread, doublings)},
+                       clearance_m, camera.lens.pixel_angle(own.axis * camera.axes));
+    for (int i = doublings - 1; i >= 0; --i)
+        beams.emplace_back(beams.back(), Cone{own.axis, std::ldexp(own.spread, i)});
+    Looker{world, camera, skip_sky, visit}.divide(beams.back(), pixels);
 }
 
 }  // namespace moonsite

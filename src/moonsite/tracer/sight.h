@@ -6,16 +6,34 @@
 
 namespace moonsite {
 
-/// The ray through a point of the image. Its footprint is about a pixel.
-Ray camera_ray(const Camera& camera, Detail detail, dvec2 pixel);
+/// The ray through a pixel's centre, whose footprint is about that pixel, and those through the rest of it.
+class PixelRays {
+public:
+    PixelRays(const Camera& camera, Detail detail, ivec2 pixel);
 
-/// The ray through each pixel's centre, and the metres to the ground along it, or `never`.
-struct Sight {
-    Ray ray;
-    float ground_m;
+    const Ray& centre() const { return centre_; }
+
+    /// `offset` is in pixels from the centre.
+    vec3 direction(vec2 offset) const {
+        return glm::normalize(centre_.direction + across_ * offset.x + down_ * offset.y);
+    }
+
+private:
+    Ray centre_;
+    vec3 across_;
+    vec3 down_;
 };
 
-/// For a block of pixels. No ground is within `clearance_m` of the eye.
-Raster<Sight> look(World& world, const Camera& camera, double clearance_m, const Window& pixels);
+/// The rays of a block of up to 16 x 16 pixels, and the metres to the ground along each, or `never`.
+struct Sights {
+    std::vector<ivec2> pixels;
+    std::vector<Ray> rays;
+    std::vector<float> grounds_m;
+};
+
+/// Visits each block of `pixels`, but for those that see only sky if `skip_sky`. No ground is within
+/// `clearance_m` of the eye.
+void look(World& world, const Camera& camera, double clearance_m, const Window& pixels, bool skip_sky,
+          const std::function<void(Sights&)>& visit);
 
 }  // namespace moonsite

@@ -6,7 +6,8 @@ namespace moonsite {
 
 SkyDisks::SkyDisks(const Scene& scene, const LightConfig& config)
     : sun_{scene.sun.direction, radians(sun_radius_deg) * astronomical_unit_m / scene.sun.distance_m},
-      earth_{glm::normalize(scene.earth.position() - scene.camera.eye), earth_radius_m / scene.earth.distance_m},
+      earth_{glm::normalize(scene.earth.position() - scene.camera.eye),
+             earth_radius_m / scene.earth.distance_m},
       sun_radiance_(sunlight(scene) / square(sun_.radius)),
       // A Lambert sphere's geometric albedo is two thirds of its surface's.
       earth_radiance_(scene.earth.brightness * 1.5 * config.earth_albedo),
@@ -28,7 +29,8 @@ double SkyDisks::radiance(const dvec3& direction, double pixel_angle) const {
     dvec3 across = (direction - earth_.direction) / std::max(earth_.radius, pixel_angle);
     across /= std::max(glm::length(across), 1.0);
     const dvec3 normal = across - earth_.direction * std::sqrt(std::max(1 - glm::dot(across, across), 0.0));
-    const bool hides_sun = eclipses_ && glm::distance(sun_.direction, earth_.direction) + sun_.radius < earth_.radius;
+    const bool hides_sun =
+        eclipses_ && glm::distance(sun_.direction, earth_.direction) + sun_.radius < earth_.radius;
     return earth * earth_radiance_ * std::max(glm::dot(normal, sun_.direction), 0.0) +
            (hides_sun ? 0 : sun * (eclipses_ ? 1 - earth : 1));
 }

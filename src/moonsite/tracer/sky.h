@@ -4,8 +4,8 @@
 
 namespace moonsite {
 
-/// The Sun's even disk, and the Earth as a Lambert sphere in front of it. Stars are too faint for any exposure
-/// that shows the ground.
+/// The Sun's even disk, and the Earth as a Lambert sphere in front of it. Stars are too faint for any
+/// exposure that shows the ground.
 class SkyDisks {
 public:
     SkyDisks(const Scene& scene, const LightConfig& config);

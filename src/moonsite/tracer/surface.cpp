@@ -1,79 +1,196 @@
 #include "moonsite/tracer/surface.h"
 
-#include <glm/gtc/type_ptr.hpp>
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "moonsite/tracer/surface.cpp"
+#include <hwy/foreach_target.h>
 
-namespace moonsite {
-namespace {
+#include "moonsite/tracer/map-inl.h"
 
-struct Shading {
-    vec2 gradient;
-    float albedo;
-    float rock;
-    float tan_theta;
+HWY_BEFORE_NAMESPACE();
+namespace moonsite::HWY_NAMESPACE {
+
+/// A cell of a tile, and a place within it from 0 to 1.
+struct CellPlace {
+    HWY_INLINE CellPlace(Floats texels_x, Floats texels_y)
+        : x(min(floor_ints(texels_x), tile_side - 1)),
+          y(min(floor_ints(texels_y), tile_side - 1)),
+          u(texels_x - to_floats(x)),
+          v(texels_y - to_floats(y)) {}
+
+    HWY_INLINE Floats bilinear(Floats south_west, Floats south_east, Floats north_west,
+                               Floats north_east) const {
+        return mix(mix(south_west, south_east, u), mix(north_west, north_east, u), v);
+    }
+
+    Ints x;
+    Ints y;
+    Floats u;
+    Floats v;
 };
 
-/// Central differences at the cell's four corners, interpolated, so that shading does not show the facets.
-vec2 gradient_per_texel(const TileHeights& tile, const CellPoint& at) {
-    const float* south_west = &tile.above_base_m[TileHeights::index(at.cell.x - 1, at.cell.y - 1)];
-    const auto row = [&](std::ptrdiff_t y) { return glm::make_vec4(south_west + y * TileHeights::side); };
-    const vec2 far = at.within;
-    const vec2 near = 1.0F - far;
-    const glm::vec4 along = row(1) * near.y + row(2) * far.y;
-    const glm::vec4 across = (row(2) - row(0)) * near.y + (row(3) - row(1)) * far.y;
-    return 0.5F * vec2((along[2] - along[0]) * near.x + (along[3] - along[1]) * far.x, across[1] * near.x + across[2] * far.x);
+/// What shading needs of the ground. Each level adds its share.
+struct Shading {
+    Floats east_slope = 0;
+    Floats north_slope = 0;
+    Floats albedo = 0;
+    Floats rock = 0;
+    Floats tan_theta = 0;
+};
+
+HWY_INLINE void add_share(TileReader& tiles, const TileName& name, const CellPlace& at, Floats share,
+                          Shading& sum) {
+    const float* heights = tiles.heights(name)->above_base_m.data();
+    const Ints index = at.y * TileHeights::side + at.x;
+    const auto height = [&](int x, int y)
+                            HWY_ATTR { return gather(heights + TileHeights::index(x, y), index); };
+    const std::array corners{height(0, 0), height(1, 0), height(0, 1), height(1, 1)};
+
+    // Central differences at the four corners, interpolated, so that shading does not show the facets.
+    const Floats per_rise = share * static_cast<float>(tiles.cache().lattice(name.level).per_m / 2);
+    const Floats east = at.bilinear(corners[1] - height(-1, 0), height(2, 0) - corners[0],
+                                    corners[3] - height(-1, 1), height(2, 1) - corners[2]);
+    const Floats north = at.bilinear(corners[2] - height(0, -1), corners[3] - height(1, -1),
+                                     height(0, 2) - corners[0], height(1, 2) - corners[1]);
+    sum.east_slope = multiply_add(east, per_rise, sum.east_slope);
+    sum.north_slope = multiply_add(north, per_rise, sum.north_slope);
+
+    const auto is_rock = [&](int corner) HWY_ATTR { return to_floats(bits_of(corners[corner]) & 1); };
+    sum.rock = multiply_add(at.bilinear(is_rock(0), is_rock(1), is_rock(2), is_rock(3)), share, sum.rock);
+
+    const CellPlace square((to_floats(at.x) + at.u) * (0.99999F / albedo_spacing),
+                           (to_floats(at.y) + at.v) * (0.99999F / albedo_spacing));
+    const Ints codes = gather(tiles.albedo(name)->corners.data(), square.y * albedo_cells + square.x);
+    const auto code = [&](int corner) HWY_ATTR { return to_floats(codes >> 8 * corner & 0xff); };
+    sum.albedo = multiply_add(square.bilinear(code(0), code(1), code(2), code(3)),
+                              share * (1.0F / albedo_code_of_one), sum.albedo);
+    sum.tan_theta =
+        multiply_add(static_cast<float>(tiles.cache().source().roughness[name.level]), share, sum.tan_theta);
 }
 
-Shading shading_at(TileReader& tiles, const CellPoint& at) {
-    const TileHeights& tile = *tiles.heights(at.tile);
+/// The ground under a vector of points.
+struct Ground {
+    Shading shading{};
+    Floats above_eye_m = 0;
+    Floats level = 0;
+    Floats texel_m = 0;
+};
+
+/// Finest level first. A point takes a part of its shading from its own level, and the rest from the next.
+HWY_INLINE Ground ground_at(TileReader& tiles, const EyeOnMap& eye, const Triple<Floats>& map,
+                            Floats footprint_m, Mask wanted) {
     const TileCache& cache = tiles.cache();
-    return {.gradient = gradient_per_texel(tile, at) / static_cast<float>(cache.lattice(at.tile.level).texel_m),
-            .albedo = tiles.albedo(at.tile)->at(at.cell, at.within),
-            .rock = within_cell(&tile.is_rock[TileHeights::index(at.cell.x, at.cell.y)], TileHeights::side, at.within,
-                                [](bool is_rock) { return static_cast<float>(is_rock); }),
-            .tan_theta = static_cast<float>(cache.source().roughness[at.tile.level])};
+    Ground ground{.above_eye_m = map.z};
+    Floats owed = 0;  // by this level, to the points of the one before
+    for (int level = cache.level_for(least_lane(select(wanted, footprint_m, never)));
+         level <= cache.last_level() && any(wanted | (owed > 0)); ++level) {
+        const Lattice& lattice = cache.lattice(level);
+        const Mask own = wanted & (footprint_m < (level < cache.last_level()
+                                                      ? static_cast<float>(cache.lattice(level + 1).texel_m)
+                                                      : never));
+        const Floats blend = blend_of(cache, level, footprint_m);
+        const Floats share = select(own, 1 - blend, owed);
+        const TilePlace x = eye.place(lattice, 0, map.x);
+        const TilePlace y = eye.place(lattice, 1, map.y);
+        const CellPlace cell(x.texels, y.texels);
+        for (Mask pending = own | (owed > 0); any(pending);) {
+            const TileName name{level, first_lane(pending, x.tile), first_lane(pending, y.tile)};
+            const Mask inside = pending & (x.tile == name.x) & (y.tile == name.y);
+            pending = pending & !inside;
+            if (tiles.heights(name) == nullptr) continue;
+            add_share(tiles, name, cell, select(inside, share, 0), ground.shading);
+            const Mask found = inside & own;
+            if (!any(found)) continue;
+            const TileGeometry& tile = *tiles.geometry(name);
+            const Floats code = Patch(tile, cell.x, cell.y, blend).at(cell.u, cell.v);
+            ground.above_eye_m = select(
+                found, multiply_add(code, tile.step_m, static_cast<float>(tile.base_m - eye.height_m())),
+                ground.above_eye_m);
+            ground.level = select(found, static_cast<float>(level), ground.level);
+            ground.texel_m = select(found, static_cast<float>(lattice.texel_m), ground.texel_m);
+            wanted = wanted & !found;
+        }
+        owed = select(own, blend, 0);
+    }
+    return ground;
 }
 
-/// In the level for a footprint, or else in the finest beyond it that has the place. A ray can end a rounding
-/// error beyond the last level's edge, and is then drawn back toward the site.
-CellPoint locate_in_any_level(TileReader& tiles, dvec2 map, float footprint_m) {
-    for (;; map *= 0.999) {
-        for (int level = tiles.cache().level_for(footprint_m); level <= tiles.cache().last_level(); ++level) {
-            const CellPoint at = tiles.cache().locate(level, map);
-            if (tiles.heights(at.tile) != nullptr) return at;
+HWY_INLINE Triple<Floats> normalised(const Triple<Floats>& vector) {
+    return vector * (1 / sqrt(vector.squared()));
+}
+
+/// A vector of triples, to be read one by one.
+struct EachTriple {
+    HWY_INLINE explicit EachTriple(const Triple<Floats>& all)
+        : x(each_lane(all.x)), y(each_lane(all.y)), z(each_lane(all.z)) {}
+    HWY_INLINE vec3 operator[](std::size_t lane) const { return {x[lane], y[lane], z[lane]}; }
+
+    std::array<float, lanes> x;
+    std::array<float, lanes> y;
+    std::array<float, lanes> z;
+};
+
+void add_points(TileReader& tiles, const Anchor& anchor, float widest_m, std::span<const Ray> all_rays,
+                std::span<const float> distances_m, std::vector<SurfacePoint>& points) {
+    const EyeOnMap eye(anchor);
+    for (std::size_t first = 0; first < all_rays.size(); first += lanes) {
+        const Floats reach = Transposed<float>(distances_m.subspan(first)).at(0);
+        const Mask hit = reach < never;
+        if (!any(hit)) continue;
+        const Transposed<Ray> rays(all_rays.subspan(first));
+        const Floats t = select(hit, reach, 0);
+        const Triple<Floats> direction = triple_at(rays, offsetof(Ray, direction));
+        const Triple<Floats> offset = triple_at(rays, offsetof(Ray, origin)) + direction * t;
+        const Floats footprint_m =
+            max(rays.at(offsetof(Ray, footprint_m)), min(rays.at(offsetof(Ray, spread)) * t, widest_m));
+        const Triple<Floats> map = eye.to_map(offset);
+        const Ground ground = ground_at(tiles, eye, map, footprint_m, hit);
+
+        // The map's gradient, turned into the plane of the local horizon, and then `facing` the ray.
+        const Triple<Floats> up = eye.up_at(offset, map.z);
+        const Floats height_m = ground.above_eye_m + static_cast<float>(eye.height_m());
+        const Triple<Floats> tilt = Triple<Floats>{ground.shading.east_slope, ground.shading.north_slope, 0} *
+                                    (float{moon_radius_m} / (float{moon_radius_m} + height_m));
+        const Triple<Floats> smooth = normalised(up - tilt + up * up.dot(tilt));
+        const EachTriple normals(
+            normalised(smooth - direction * max(least_view_cosine + smooth.dot(direction), 0)));
+
+        // Rays leave from above the surface itself, clear of its creases and of their own rounding.
+        const Floats clear_m =
+            0.01F * ground.texel_m + 5e-7F * (abs(offset.x) + abs(offset.y) + abs(offset.z));
+        const EachTriple positions(offset + up * (ground.above_eye_m - map.z + clear_m));
+
+        const EachTriple ups(up);
+        const EachTriple soils({ground.shading.albedo, ground.shading.rock, ground.shading.tan_theta});
+        const EachTriple sizes({height_m - 1e-3F, footprint_m, ground.level});
+        for (std::size_t lane = 0, ray = first; lane < lanes && ray < all_rays.size(); ++lane, ++ray) {
+            if (distances_m[ray] == never) continue;
+            points.push_back({.ray = static_cast<std::uint32_t>(ray),
+                              .distance_m = distances_m[ray],
+                              .position = positions[lane],
+                              .normal = normals[lane],
+                              .view = -all_rays[ray].direction,
+                              .up = ups[lane],
+                              .height_m = sizes.x[lane],
+                              .footprint_m = sizes.y[lane],
+                              .level = static_cast<int>(sizes.z[lane]),
+                              .soil = {soils.x[lane], soils.y[lane], soils.z[lane]}});
         }
     }
 }
 
-}  // namespace
+}  // namespace moonsite::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
 
-SurfacePoint ground_point(TileReader& tiles, const Anchor& anchor, const Ray& ray, float distance_m, float footprint_m) {
-    const vec3 position = ray.at(distance_m);
-    const MapPoint point = anchor.on_map(position);
-    const CellPoint at = locate_in_any_level(tiles, point.map, footprint_m);
-    const int level = at.tile.level;
-    const float blend = tiles.cache().blend(level, footprint_m);
-    Shading shading = shading_at(tiles, at);
-    if (blend > 0) {
-        const Shading next = shading_at(tiles, tiles.cache().locate(level + 1, point.map));
-        const auto mixed = [&](auto a, auto b) { return a + (b - a) * blend; };
-        shading = {mixed(shading.gradient, next.gradient), mixed(shading.albedo, next.albedo), mixed(shading.rock, next.rock),
-                   mixed(shading.tan_theta, next.tan_theta)};
-    }
+#if HWY_ONCE
+namespace moonsite {
 
-    // The map's gradient, turned into the plane of the local horizon.
-    const vec3 tilt = vec3(shading.gradient, 0) * static_cast<float>(moon_radius_m / (moon_radius_m + point.height_m));
-    const vec3 normal = glm::normalize(point.up - tilt + point.up * glm::dot(point.up, tilt));
+HWY_EXPORT(add_points);
 
-    // Rays leave from above the surface itself, clear of its creases and of their own rounding.
-    const double below_m = tiles.geometry(at.tile)->height_m(at.cell, at.within, blend) - point.height_m;
-    const double clear_m = 0.01 * tiles.cache().lattice(level).texel_m + 5e-7 * (std::abs(position.x) + std::abs(position.y) + std::abs(position.z));
-    return {.position = position + point.up * static_cast<float>(below_m + clear_m),
-            .normal = facing(normal, -ray.direction),
-            .view = -ray.direction,
-            .up = point.up,
-            .footprint_m = footprint_m,
-            .level = level,
-            .soil = {shading.albedo, shading.rock, shading.tan_theta}};
+void add_ground_points(TileReader& tiles, const Anchor& anchor, float widest_m, std::span<const Ray> rays,
+                       std::span<const float> distances_m, std::vector<SurfacePoint>& points) {
+    assert(distances_m.size() == rays.size());
+    HWY_DYNAMIC_DISPATCH(add_points)(tiles, anchor, widest_m, rays, distances_m, points);
 }
 
 }  // namespace moonsite
+#endif

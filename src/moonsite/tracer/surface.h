@@ -25,10 +25,13 @@ struct PropPoint {
 };
 
 struct SurfacePoint {
-    vec3 position;  ///< From the eye, and just clear of the surface, so that rays may start there.
-    vec3 normal;    ///< For shading; it always faces `view`.
-    vec3 view;      ///< Back along the ray.
+    std::uint32_t ray = 0;  ///< That met it, in its list.
+    float distance_m;       ///< Along that ray.
+    vec3 position;          ///< From the eye, and just clear of the surface, so that rays may start there.
+    vec3 normal;            ///< For shading; it always faces `view`.
+    vec3 view;              ///< Back along the ray.
     vec3 up;
+    float height_m;  ///< Above the sphere, rounded down.
     float footprint_m;
     int level = 0;
     SoilPoint soil{};
@@ -41,14 +44,15 @@ struct SurfacePoint {
 };
 
 /// A smooth normal can face away from an eye that sees its facet. Reflectance is finite at grazing emission.
+inline constexpr float least_view_cosine = 1e-3F;
+
 inline vec3 facing(const vec3& normal, const vec3& view) {
-    constexpr float least_cosine = 1e-3F;
-    const float short_by = least_cosine - glm::dot(normal, view);
+    const float short_by = least_view_cosine - glm::dot(normal, view);
     return short_by > 0 ? glm::normalize(normal + view * short_by) : normal;
 }
 
-/// The ground that `march` found `distance_m` along a ray, whose footprint there is `footprint_m`.
-SurfacePoint ground_point(TileReader& tiles, const Anchor& anchor, const Ray& ray, float distance_m, float footprint_m);
-
+/// Adds the ground that `march` found along each ray, at a distance that is not `never`.
+void add_ground_points(TileReader& tiles, const Anchor& anchor, float widest_m, std::span<const Ray> rays,
+                       std::span<const float> distances_m, std::vector<SurfacePoint>& points);
 
 }  // namespace moonsite

@@ -17,7 +17,7 @@ namespace {
 constexpr int finest_traced_octave = -10;
 
 /// The terrain's heights run on this far past the map's edge, and then fade into the globe's.
-constexpr double globe_from_m = max_reach_m + 40e3;
+constexpr double globe_from_m = max_reach_m + 60e3;
 constexpr double globe_fade_m = 130e3;
 
 /// The globe's albedo is 1 out to here.
@@ -35,7 +35,8 @@ dvec2 furthest_corner(const Bounds& area) {
 /// The whole Moon on the site's map, made when a tile first reaches it.
 class DistantMoon {
 public:
-    explicit DistantMoon(const Terrain& terrain) : terrain_(&terrain), lattice_(globe_lattice(terrain.config().globe)) {}
+    explicit DistantMoon(const Terrain& terrain)
+        : terrain_(&terrain), lattice_(globe_lattice(terrain.config().globe)) {}
 
     double height_m(dvec2 map) { return lattice_.at(maps().heights_m, index(map)); }
     double albedo(dvec2 map) { return lattice_.at(maps().albedo, index(map)); }
@@ -98,7 +99,9 @@ Raster<float> albedo_of(const Terrain& terrain, DistantMoon& moon, double texel_
     const Window window{cells.x, cells.y, cells.width + 1, cells.height + 1};
     Raster<float> albedo = terrain.sample(grid, window, {.soil_albedo = true}).soil_albedo;
     if (glm::length(furthest_corner(grid.bounds(window))) > plain_albedo_m) {
-        for_each_texel(window, [&](int x, int y) { albedo.at(x, y) *= static_cast<float>(moon.albedo(grid.centre(x, y))); });
+        for_each_texel(window, [&](int x, int y) {
+            albedo.at(x, y) *= static_cast<float>(moon.albedo(grid.centre(x, y)));
+        });
     }
     return albedo;
 }
@@ -113,12 +116,16 @@ std::vector<double> roughness_of(const Terrain& terrain, std::span<const Lattice
     parallel_for(light.resolved_roughness ? levels.size() - 1 : 0, [&](std::size_t i) {
         if (levels[i].texel_m > level_from_m) return;
         const auto field = [&](const Grid& grid) {
-            const auto heights = std::make_shared<Sample>(sample_within_store(terrain, grid, texels.grown(3)));
+            const auto heights =
+                std::make_shared<Sample>(sample_within_store(terrain, grid, texels.grown(3)));
             return [=](dvec2 map) -> std::optional<GroundPoint> {
-                return GroundPoint{bilinear(grid.index(map), [&](int x, int y) { return heights->ground.at(x, y); }), grid.texel_m};
+                return GroundPoint{
+                    bilinear(grid.index(map), [&](int x, int y) { return heights->ground.at(x, y); }),
+                    grid.texel_m};
             };
         };
-        variances[i] = added_slope_variance(levels[i].grid(), texels, field(levels[i].grid()), field(levels[i + 1].grid()));
+        variances[i] = added_slope_variance(levels[i].grid(), texels, field(levels[i].grid()),
+                                            field(levels[i + 1].grid()));
     });
     return unresolved_roughness(variances, theta_bar_deg);
 }
@@ -127,29 +134,32 @@ std::vector<double> roughness_of(const Terrain& terrain, std::span<const Lattice
 double tallest_rock_ratio(const Terrain& terrain) {
     const RockConfig& law = terrain.config().rocks;
     constexpr double most_for_own = 2;
-    return terrain.config().features.rocks.empty() ? law.height_ratio * (1 + law.height_scatter) : most_for_own;
+    return terrain.config().features.rocks.empty() ? law.height_ratio * (1 + law.height_scatter)
+                                                   : most_for_own;
 }
 
 }  // namespace
 
 GroundSource terrain_source(const Terrain& terrain) {
     std::vector<Lattice> levels;
-    for (int octave = finest_traced_octave; octave <= top_dem_octave; ++octave) levels.push_back({std::ldexp(1.0, octave)});
+    for (int octave = finest_traced_octave; octave <= top_dem_octave; ++octave)
+        levels.push_back({std::ldexp(1.0, octave)});
     const auto moon = std::make_shared<DistantMoon>(terrain);
     // A lattice lacks the rocks under `least_texels`, and may miss the tops of those a texel wider.
     const double rock_texels = (Rocks::least_texels + 1) * tallest_rock_ratio(terrain);
     return {.frame = terrain.frame(),
             .levels = levels,
             .detail = Detail::blended,
-            .heights = [&terrain, moon, levels](int level, const Window& texels) {
-                return heights_of(terrain, *moon, levels[level].grid(), texels);
-            },
-            .albedo = [&terrain, moon, levels](int level, const Window& texels) {
-                return albedo_of(terrain, *moon, levels[level].texel_m, texels);
-            },
-            .unseen_rocks_m = [rock_texels, offset_m = terrain.config().rocks.height_offset_m](double texel_m) {
-                return rock_texels * texel_m + offset_m;
-            },
+            .heights =
+                [&terrain, moon, levels](int level, const Window& texels) {
+                    return heights_of(terrain, *moon, levels[level].grid(), texels);
+                },
+            .albedo =
+                [&terrain, moon, levels](int level, const Window& texels) {
+                    return albedo_of(terrain, *moon, levels[level].texel_m, texels);
+                },
+            .unseen_rocks_m = [rock_texels, offset_m = terrain.config().rocks.height_offset_m](
+                                  double texel_m) { return rock_texels * texel_m + offset_m; },
             .roughness = roughness_of(terrain, levels)};
 }
 

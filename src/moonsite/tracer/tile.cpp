@@ -1,13 +1,15 @@
 #include "moonsite/tracer/tile.h"
 
+#include <bit>
+
 namespace moonsite {
 namespace {
 
 constexpr int vertices = TileGeometry::side;
 using VertexHeights = std::array<float, std::size_t{vertices} * vertices>;
 
-/// The next level's bilinear surface at each vertex, above `base_m`. Texel centres do not coincide: vertex v is
-/// at v / 2 - 1 / 4 in the next level.
+/// The next level's bilinear surface at each vertex, above `base_m`. Texel centres do not coincide: vertex v
+/// is at v / 2 - 1 / 4 in the next level.
 VertexHeights enlarged(const TileName& name, const TileHeights& parent, double base_m) {
     const ivec2 first = ivec2(name.x & 1, name.y & 1) * (tile_side / 2);
     const auto shift_m = static_cast<float>(parent.base_m - base_m);
@@ -16,7 +18,8 @@ VertexHeights enlarged(const TileName& name, const TileHeights& parent, double b
         const float* nearer = &parent.above_base_m[TileHeights::index(first.x - 1, first.y + y / 2)];
         const float* further = nearer + (y % 2 == 0 ? -TileHeights::side : TileHeights::side);
         std::array<float, tile_side / 2 + 2> row{};
-        for (std::size_t i = 0; i < row.size(); ++i) row[i] = 0.75F * nearer[i] + 0.25F * further[i] + shift_m;
+        for (std::size_t i = 0; i < row.size(); ++i)
+            row[i] = 0.75F * nearer[i] + 0.25F * further[i] + shift_m;
         float* out = &heights[std::size_t{vertices} * y];
         for (std::size_t i = 0; i < tile_side / 2; ++i) {
             out[2 * i] = 0.75F * row[i + 1] + 0.25F * row[i];
@@ -28,21 +31,27 @@ VertexHeights enlarged(const TileName& name, const TileHeights& parent, double b
 }
 
 /// `tops` holds the higher of each vertex's two codes.
-void build_pyramid(const std::array<int, std::size_t{vertices} * vertices>& tops, std::span<float> maxima) {
+void build_pyramid(const std::array<int, std::size_t{vertices} * vertices>& tops,
+                   std::span<std::uint16_t> maxima) {
     constexpr std::ptrdiff_t width = TileGeometry::pyramid_width;
     // The smallest nodes have three vertices a side.
     for (std::ptrdiff_t y = 0; y < width; ++y) {
         const int* south = &tops[2 * y * vertices];
         std::array<int, vertices> columns{};
-        for (int x = 0; x < vertices; ++x) columns[x] = std::max({south[x], south[x + vertices], south[x + 2 * vertices]});
+        for (int x = 0; x < vertices; ++x)
+            columns[x] = std::max({south[x], south[x + vertices], south[x + 2 * vertices]});
         for (std::ptrdiff_t x = 0; x < width; ++x)
-            maxima[y * width + x] = static_cast<float>(std::max({columns[2 * x], columns[2 * x + 1], columns[2 * x + 2]}));
+            maxima[y * width + x] = static_cast<std::uint16_t>(
+                std::max({columns[2 * x], columns[2 * x + 1], columns[2 * x + 2]}));
     }
     for (int scale = 2; scale <= tile_bits; ++scale) {
-        for_each_texel({0, 0, tile_side >> scale, tile_side >> scale}, [&](std::ptrdiff_t x, std::ptrdiff_t y) {
-            const float* child = &maxima[(TileGeometry::first_row(scale - 1) + 2 * y) * width + 2 * x];
-            maxima[(TileGeometry::first_row(scale) + y) * width + x] = std::max({child[0], child[1], child[width], child[width + 1]});
-        });
+        for_each_texel({0, 0, tile_side >> scale, tile_side >> scale},
+                       [&](std::ptrdiff_t x, std::ptrdiff_t y) {
+                           const std::uint16_t* child =
+                               &maxima[(TileGeometry::first_row(scale - 1) + 2 * y) * width + 2 * x];
+                           maxima[(TileGeometry::first_row(scale) + y) * width + x] =
+                               std::max({child[0], child[1], child[width], child[width + 1]});
+                       });
     }
 }
 
@@ -55,14 +64,17 @@ TileHeights::TileHeights(const Sample& sample) {
     for (int y = 0; y < side; ++y) {
         const double* ground = sample.ground.row(texels.y + y).data();
         const float* rock = sample.rock_height.row(texels.y + y).data();
-        for (int x = 0; x < side; ++x) above_base_m[y * side + x] = static_cast<float>(ground[x] - base_m) + rock[x];
-        for (int x = 0; x < side; ++x) is_rock[y * side + x] = rock[x] > 0;
+        for (int x = 0; x < side; ++x) {
+            const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(ground[x] - base_m) + rock[x]);
+            above_base_m[y * side + x] = std::bit_cast<float>((bits & ~1U) | (rock[x] > 0 ? 1U : 0U));
+        }
     }
 }
 
 TileGeometry::TileGeometry(const TileName& name, const TileHeights& own, const TileHeights* parent) {
     VertexHeights fine;
-    for (int y = 0; y < side; ++y) std::copy_n(&own.above_base_m[TileHeights::index(0, y)], side, &fine[std::size_t{side} * y]);
+    for (int y = 0; y < side; ++y)
+        std::copy_n(&own.above_base_m[TileHeights::index(0, y)], side, &fine[std::size_t{side} * y]);
     const VertexHeights coarse = parent != nullptr ? enlarged(name, *parent, own.base_m) : fine;
 
     // Column by column, which vectorises.
@@ -86,7 +98,8 @@ TileGeometry::TileGeometry(const TileName& name, const TileHeights& own, const T
 
     std::array<int, std::size_t{side} * side> tops;
     const auto code = [&, per_m = 1 / step_m](float height_m) {
-        return static_cast<int>((height_m - lowest_m) * per_m + 0.5F);  // NOLINT(*-incorrect-roundings): never negative
+        return static_cast<int>((height_m - lowest_m) * per_m +
+                                0.5F);  // NOLINT(*-incorrect-roundings): never negative
     };
     for (std::size_t i = 0; i < codes.size(); ++i) {
         codes[i] = code(fine[i]) | code(coarse[i]) << 16;
@@ -95,35 +108,32 @@ TileGeometry::TileGeometry(const TileName& name, const TileHeights& own, const T
     build_pyramid(tops, maxima);
 }
 
-double TileGeometry::height_m(ivec2 cell, glm::vec2 within, float blend) const {
-    return base_m + step_m * within_cell(&codes[cell.y * side + cell.x], side, within, [&](std::int32_t both) {
-        const auto own = static_cast<float>(both & 0xffff);
-        return own + blend * (static_cast<float>(both >> 16 & 0xffff) - own);
-    });
+double TileGeometry::height_m(ivec2 cell, dvec2 within, float blend) const {
+    return base_m + step_m * bilinear(dvec2(cell) + glm::min(within, 0.999999), [&](int x, int y) {
+                        const std::int32_t both = codes[y * side + x];
+                        return std::lerp(both & 0xffff, both >> 16 & 0xffff, blend);
+                    });
 }
 
 double TileGeometry::highest_m(const Window& cells, int scale) const {
-    float code = 0;
+    std::uint16_t code = 0;
     for (int y = cells.y >> scale; y <= (cells.y_end() - 1) >> scale; ++y) {
         for (int x = cells.x >> scale; x <= (cells.x_end() - 1) >> scale; ++x)
             code = std::max(code, maxima[(first_row(scale) + y) * pyramid_width + x]);
     }
-    return base_m + step_m * code;
+    return base_m + double{step_m} * code;
 }
 
 TileAlbedo::TileAlbedo(const Raster<float>& albedo) {
-    assert(albedo.window().width == side && albedo.window().height == side);
-    for (int y = 0; y < side; ++y) {
-        std::ranges::transform(albedo.row(albedo.window().y + y), &values[std::size_t{side} * y], [](float value) {
-            return static_cast<float>(round_int(value * albedo_code_of_one)) / albedo_code_of_one;
-        });
-    }
-}
-
-float TileAlbedo::at(ivec2 cell, glm::vec2 within) const {
-    const glm::vec2 fraction = (glm::vec2(cell % albedo_spacing) + within) / float{albedo_spacing};
-    const ivec2 corner = cell / albedo_spacing;
-    return within_cell(&values[corner.y * side + corner.x], side, fraction, [](float value) { return value; });
+    const Window& samples = albedo.window();
+    assert(samples.width == albedo_cells + 1 && samples.height == albedo_cells + 1);
+    const auto code = [&](int x, int y) {
+        return std::min(round_int(albedo.at(samples.x + x, samples.y + y) * albedo_code_of_one), 255);
+    };
+    for_each_texel({0, 0, albedo_cells, albedo_cells}, [&](int x, int y) {
+        corners[y * albedo_cells + x] =
+            code(x, y) | code(x + 1, y) << 8 | code(x, y + 1) << 16 | code(x + 1, y + 1) << 24;
+    });
 }
 
 }  // namespace moonsite

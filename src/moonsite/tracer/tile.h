@@ -1,5 +1,5 @@
-// A square of one level of the ground, in the forms that rays and shading need. Its vertices are texel centres,
-// numbered from 0 to `tile_side`, and a cell is the bilinear patch between four.
+// A square of one level of the ground, in the forms that rays and shading need. Its vertices are texel
+// centres, numbered from 0 to `tile_side`, and a cell is the bilinear patch between four.
 #pragma once
 
 #include <array>
@@ -33,13 +33,12 @@ struct TileHeights {
         return (y + 1) * side + x + 1;
     }
 
-    double base_m;  ///< Above the sphere.
-    std::array<float, std::size_t{side} * side> above_base_m;
-    std::array<bool, std::size_t{side} * side> is_rock;
+    double base_m;                                             ///< Above the sphere.
+    std::array<float, std::size_t{side} * side> above_base_m;  ///< The lowest bit of each is 1 on a rock.
 };
 
-/// What a ray meets: the tile's surface, the next level's on the same vertices, and a pyramid that bounds both.
-/// Heights are 16-bit codes, so that one gather fetches both surfaces.
+/// What a ray meets: the tile's surface, the next level's on the same vertices, and a pyramid that bounds
+/// both. Heights are 16-bit codes, so that one gather fetches both surfaces.
 struct TileGeometry {
     static constexpr int side = tile_side + 1;
     static constexpr int pyramid_width = tile_side / 2;
@@ -48,13 +47,10 @@ struct TileGeometry {
     TileGeometry(const TileName& name, const TileHeights& own, const TileHeights* parent);
 
     /// Nodes of 2^scale cells, for a scale from 1 to `tile_bits`, start at this row of `maxima`.
-    template <class Int>
-    static Int first_row(Int scale) {
-        return Int(tile_side) - (Int(2 * tile_side) >> scale);
-    }
+    static int first_row(int scale) { return tile_side - (2 * tile_side >> scale); }
 
     /// Above the sphere, of the surface that is a part `blend` of the way to the next level's.
-    double height_m(ivec2 cell, glm::vec2 within, float blend) const;
+    double height_m(ivec2 cell, dvec2 within, float blend) const;
 
     /// Nothing in these cells is higher above the sphere.
     double highest_m(const Window& cells, int scale) const;
@@ -62,29 +58,19 @@ struct TileGeometry {
     double base_m = 0;  ///< The height of code 0 above the sphere.
     float step_m = 0;
     float detail_m = 0;  ///< The most that this level stands above the next.
-    std::array<std::int32_t, std::size_t{side} * side> codes;  ///< Its own in the low half, the next's in the high.
-    std::array<float, std::size_t{pyramid_width} * tile_side> maxima;
+    std::array<std::int32_t, std::size_t{side} * side>
+        codes;  ///< Its own in the low half, the next's in the high.
+    std::array<std::uint16_t, std::size_t{pyramid_width} * tile_side> maxima;
 
     float top() const { return maxima[std::size_t{pyramid_width} * first_row(tile_bits)]; }
 };
 
-/// The soil's albedo at every `albedo_spacing`th vertex, in the shaders' steps.
+/// The soil's albedo, in squares of `albedo_spacing` cells. As in the shaders' table, each has a code for
+/// each corner: south-west in the lowest byte, then south-east, north-west and north-east.
 struct TileAlbedo {
-    static constexpr int side = albedo_cells + 1;
-
     explicit TileAlbedo(const Raster<float>& albedo);
 
-    float at(ivec2 cell, glm::vec2 within) const;
-
-    std::array<float, std::size_t{side} * side> values;
+    std::array<std::int32_t, std::size_t{albedo_cells} * albedo_cells> corners;
 };
-
-/// Bilinear within a cell, whose south-west corner is `corner` in rows of `stride`.
-template <class T, class Value>
-float within_cell(const T* corner, int stride, glm::vec2 within, Value value) {
-    const auto along = [&](const T* west) { return value(west[0]) + (value(west[1]) - value(west[0])) * within.x; };
-    const float south = along(corner);
-    return south + (along(corner + stride) - south) * within.y;
-}
 
 }  // namespace moonsite

@@ -1,6 +1,7 @@
-// A frame takes up to three passes, each over blocks of pixels on all threads. The first follows the ray through
-// each pixel's centre, which gives the ground truth, and gathers bounced light there. The second filters that
-// light. The third takes the samples within each pixel, and knows from the first where to start them.
+// A frame takes up to three passes, each over blocks of pixels on all threads. The first follows the ray
+// through each pixel's centre, which gives the ground truth, and gathers bounced light there. The second
+// filters that light. The third takes the samples within each pixel, and knows from the first where to start
+// them.
 #include "moonsite/tracer/tracer.h"
 
 #include "moonsite/core/parallel.h"
@@ -14,24 +15,28 @@ namespace moonsite {
 namespace {
 
 constexpr int job_side = 64;
-constexpr int batch_side = 16;
+constexpr int sample_block_side = 4;
 
 /// A point is lit with this many rays to each disk, shared among a pixel's samples.
 constexpr int disk_samples = 16;
 
+/// Bounced light takes a ray for each four samples, and at least this many.
+constexpr int least_bounce_rays = 4;
+
 /// What the first pass leaves for the third.
 struct Centre {
-    float ground_m;  ///< Whether or not a prop is in front.
-    KnownShadows shadows;
+    float ground_m = never;                ///< Whether or not a prop is in front.
+    KnownShadows shadows{0xffff, 0xffff};  ///< The sky agrees with anything.
 };
 
-/// Pieces of `pixels` on a lattice that is fixed to the image, column by column. A column's blocks see much the
-/// same tiles.
+/// Pieces of `pixels` on a lattice that is fixed to the image, column by column. A column's blocks see much
+/// the same tiles.
 std::vector<Window> blocks_of(const Window& pixels, int side) {
     std::vector<Window> blocks;
     const Window cells = pixels.coarsened(side);
     for (int x = cells.x; x < cells.x_end(); ++x) {
-        for (int y = cells.y; y < cells.y_end(); ++y) blocks.push_back(pixels.clipped({x * side, y * side, side, side}));
+        for (int y = cells.y; y < cells.y_end(); ++y)
+            blocks.push_back(pixels.clipped({x * side, y * side, side, side}));
     }
     return blocks;
 }
@@ -39,15 +44,16 @@ std::vector<Window> blocks_of(const Window& pixels, int side) {
 /// The tools of one job.
 struct Worker {
     Worker(const Tracer& tracer, const Scene& scene)
-        : world{TileReader(tracer.tiles()), tracer.hardware(), Anchor(tracer.tiles().source().frame, scene.camera.eye)},
+        : reader(tracer.tiles().lend_reader()),
+          world{*reader, tracer.hardware(), Anchor(tracer.tiles().source().frame, scene.camera.eye)},
           materials(tracer.config(), scene.mode),
           direct(world, materials, scene, tracer.config().light) {}
 
+    std::shared_ptr<TileReader> reader;
     World world;
     Materials materials;
     DirectLight direct;
     PointBatch batch;
-    std::vector<ivec2> pixels;  ///< Of the batch's points.
 };
 
 class Rendering {
@@ -59,7 +65,7 @@ public:
           rows_(rows),
           // Samples look at the pixels round theirs, and so does the filter.
           surround_(rows.grown((quality.samples > 1 ? 1 : 0) + (quality.bounces > 0 ? bounce_margin : 0))),
-          pattern_(quality.samples),
+          pattern_(std::max(quality.samples / 4, least_bounce_rays)),
           offsets_(pixel_samples(quality.samples)),
           frame_{Raster<vec3>(rows), Raster<PixelTruth>(rows), {}} {
         if (has_later_passes()) {
@@ -83,7 +89,8 @@ public:
         for (int y = rows_.y; y < rows_.y_end(); y += 2) {
             for (int x = 0; x < rows_.width; x += 2) {
                 const SurfaceClass kind = frame_.truth.at(x, y).kind;
-                if (kind == SurfaceClass::soil || kind == SurfaceClass::rock) frame_.meter.add(frame_.radiance.at(x, y));
+                if (kind == SurfaceClass::soil || kind == SurfaceClass::rock)
+                    frame_.meter.add(frame_.radiance.at(x, y));
             }
         }
         parallel_for_each(jobs, [&](const Window& job) { add_sky(job); });
@@ -96,52 +103,57 @@ private:
     void trace_centres(const Window& job, double clear_m) {
         Worker worker(*tracer_, *scene_);
         BouncedLight bounced(worker.world, worker.materials, worker.direct, pattern_, quality_.bounces);
-        const Raster<Sight> sights = look(worker.world, scene_->camera, clear_m, job);
-        std::vector<float> distances_m;
+        PointBatch& batch = worker.batch;
+        std::vector<ivec2> pixels;
         std::vector<Gathered> gathered;
-        for (const Window& block : blocks_of(job, batch_side)) {
-            worker.batch.clear();
-            worker.pixels.clear();
-            distances_m.clear();
-            for_each_texel(block, [&](int x, int y) {
-                const auto& [ray, ground_m] = sights.at(x, y);
-                if (const auto hit = worker.world.nearest(ray, ground_m)) {
-                    worker.batch.add(hit->point);
-                    worker.pixels.emplace_back(x, y);
-                    distances_m.push_back(hit->distance_m);
-                } else {
-                    record({x, y}, {}, vec3(0), {never, {0xffff, 0xffff}});
-                }
-            });
-            worker.direct.illuminate(worker.batch, {disk_samples, OpaqueSurface::least_roughness});
-            for (std::size_t i = 0; i < worker.pixels.size(); ++i) {
-                const SurfacePoint& point = worker.batch.points[i];
-                const ivec2 pixel = worker.pixels[i];
-                const PixelTruth truth{.distance_m = distances_m[i],
-                                       .normal = point.normal,
-                                       .sunlit = worker.batch.sunlit[i],
-                                       .texel_m = tracer_->tiles().lattice(point.level).texel_m,
-                                       .prop = static_cast<std::uint16_t>(point.prop.number),
-                                       .kind = point.kind()};
-                record(pixel, truth, worker.batch.radiances[i], {sights.at(pixel.x, pixel.y).ground_m, worker.batch.shadows[i]});
+        fill_with_sky(job);
+        look(worker.world, scene_->camera, clear_m, job, worker.world.hardware.empty(), [&](Sights& sights) {
+            for (std::size_t i = 0; i < sights.pixels.size() && has_later_passes(); ++i)
+                centres_.at(sights.pixels[i].x, sights.pixels[i].y).ground_m = sights.grounds_m[i];
+            worker.world.meet(sights.rays, sights.grounds_m, never, batch.points);
+            batch.shadows.assign(batch.points.size(), {});
+            worker.direct.illuminate(batch, {disk_samples, OpaqueSurface::least_roughness});
+            pixels.resize(batch.points.size());
+            for (std::size_t i = 0; i < pixels.size(); ++i) {
+                pixels[i] = sights.pixels[batch.points[i].ray];
+                record(pixels[i], batch, i);
             }
-            if (quality_.bounces == 0) continue;
-            gathered.resize(worker.pixels.size());
-            bounced.gather(worker.batch.points, worker.pixels, gathered);
-            for (std::size_t i = 0; i < gathered.size(); ++i) gathered_.at(worker.pixels[i].x, worker.pixels[i].y) = gathered[i];
-        }
+            if (quality_.bounces == 0) return;
+            gathered.resize(pixels.size());
+            bounced.gather(batch.points, pixels, gathered);
+            for (std::size_t i = 0; i < pixels.size(); ++i)
+                gathered_.at(pixels[i].x, pixels[i].y) = gathered[i];
+        });
     }
 
-    void record(ivec2 pixel, const PixelTruth& truth, const vec3& radiance, const Centre& centre) {
+    void fill_with_sky(const Window& job) {
+        const auto fill = [&](auto& raster, const auto& value) {
+            const Window part = job.clipped(raster.window());
+            for (int y = part.y; y < part.y_end() && !part.empty(); ++y)
+                std::fill_n(&raster.at(part.x, y), part.width, value);
+        };
+        fill(frame_.truth, PixelTruth());
+        fill(frame_.radiance, vec3(0));
+        fill(centres_, Centre());
+        fill(guides_, FilterGuide{never, 0});
+        fill(gathered_, Gathered());
+    }
+
+    void record(ivec2 pixel, const PointBatch& batch, std::size_t i) {
+        const SurfacePoint& point = batch.points[i];
         if (rows_.contains(pixel.x, pixel.y)) {
-            frame_.truth.at(pixel.x, pixel.y) = truth;
-            frame_.radiance.at(pixel.x, pixel.y) = radiance;
+            frame_.truth.at(pixel.x, pixel.y) = {.distance_m = point.distance_m,
+                                                 .normal = point.normal,
+                                                 .sunlit = batch.sunlit[i],
+                                                 .prop = static_cast<std::uint16_t>(point.prop.number),
+                                                 .kind = point.kind(),
+                                                 .texel_m = tracer_->tiles().lattice(point.level).texel_m};
+            frame_.radiance.at(pixel.x, pixel.y) = batch.radiances[i];
         }
         if (has_later_passes()) {
-            centres_.at(pixel.x, pixel.y) = centre;
-            guides_.at(pixel.x, pixel.y) = {truth.distance_m, truth.prop};
+            centres_.at(pixel.x, pixel.y).shadows = batch.shadows[i];
+            guides_.at(pixel.x, pixel.y) = {point.distance_m, point.prop.number};
         }
-        if (quality_.bounces > 0) gathered_.at(pixel.x, pixel.y) = {};
     }
 
     /// Where a pixel's samples may meet the ground, and what is known of their shadows.
@@ -151,14 +163,16 @@ private:
         KnownShadows shadows{0xffff, 0xffff};
     };
 
-    /// Ground has no overhang, so nothing that a sample meets is much nearer than what the pixels round it met.
+    /// Ground has no overhang, so nothing that a sample meets is much nearer than what the pixels round it
+    /// met.
     Prospect prospect_of(int x, int y) const {
         Prospect prospect;
         bool has_sky = false;
         for_each_texel(Window{x, y, 1, 1}.grown(quality_.samples > 1 ? 1 : 0), [&](int i, int j) {
             const Centre& centre = centres_.at(i, j);
             prospect.nearest_m = std::min(prospect.nearest_m, centre.ground_m);
-            if (centre.ground_m != never) prospect.furthest_m = std::max(prospect.furthest_m, centre.ground_m);
+            if (centre.ground_m != never)
+                prospect.furthest_m = std::max(prospect.furthest_m, centre.ground_m);
             has_sky = has_sky || centre.ground_m == never;
             prospect.shadows = prospect.shadows.agreed_with(centre.shadows);
         });
@@ -170,46 +184,45 @@ private:
 
     void take_samples(const Window& job) {
         Worker worker(*tracer_, *scene_);
+        PointBatch& batch = worker.batch;
         const Detail detail = tracer_->tiles().source().detail;
         const float share = 1.0F / static_cast<float>(quality_.samples);
         std::vector<Ray> rays;
         std::vector<float> grounds_m;
-        std::vector<std::pair<ivec2, KnownShadows>> owners;  // of each run of samples
-        std::vector<float> distances_m;
-        for (const Window& block : blocks_of(job, batch_side / 2)) {
+        std::vector<std::pair<ivec2, KnownShadows>> owners;  // of each ray
+        for (const Window& block : blocks_of(job, sample_block_side)) {
             rays.clear();
             owners.clear();
             for_each_texel(block, [&](int x, int y) {
                 frame_.radiance.at(x, y) = vec3(0);
                 coverage_.at(x, y) = 0;
                 const Prospect prospect = prospect_of(x, y);
-                if (prospect.nearest_m == never && worker.world.hardware.empty()) return;
-                owners.emplace_back(ivec2(x, y), prospect.shadows);
-                for (const dvec2 offset : offsets_) {
-                    Ray& ray = rays.emplace_back(camera_ray(scene_->camera, detail, dvec2(x, y) + offset));
-                    ray.start_m = std::min(prospect.nearest_m * std::max(1 - 3 * ray.spread, 0.0F), 1e9F);
-                    ray.end_m = prospect.furthest_m;
-                }
+                const PixelRays pixel(scene_->camera, detail, {x, y});
+                Ray ray = pixel.centre();
+                if (prospect.nearest_m == never &&
+                    !worker.world.hardware.is_near(worker.world.anchor, ray, ray.spread))
+                    return;
+                ray.start_m = std::min(prospect.nearest_m * std::max(1 - 2 * ray.spread, 0.0F), 1e9F);
+                ray.end_m = prospect.furthest_m;
+                rays.insert(rays.end(), offsets_.size(), ray);
+                owners.insert(owners.end(), offsets_.size(), {{x, y}, prospect.shadows});
+                for (std::size_t i = 0; i < offsets_.size(); ++i)
+                    rays[rays.size() - 1 - i].direction = pixel.direction(offsets_[i]);
             });
             grounds_m.resize(rays.size());
             march(worker.world.tiles, worker.world.anchor, Query::distance, never, rays, grounds_m);
+            worker.world.meet(rays, grounds_m, never, batch.points);
 
-            worker.batch.clear();
-            worker.pixels.clear();
-            distances_m.clear();
-            for (std::size_t i = 0; i < rays.size(); ++i) {
-                const auto hit = worker.world.nearest(rays[i], grounds_m[i]);
-                if (!hit) continue;
-                const auto& [pixel, shadows] = owners[i / offsets_.size()];
-                worker.batch.add(hit->point, hit->point.prop.number > 0 ? KnownShadows() : shadows);
-                worker.pixels.push_back(pixel);
-                distances_m.push_back(hit->distance_m);
-            }
-            worker.direct.illuminate(worker.batch, {ceil_div(disk_samples, quality_.samples), OpaqueSurface::least_roughness});
-            for (std::size_t i = 0; i < worker.pixels.size(); ++i) {
-                const ivec2 pixel = worker.pixels[i];
-                vec3 radiance = worker.batch.radiances[i];
-                if (quality_.bounces > 0) radiance += bounce_on(worker.materials, pixel, worker.batch.points[i], distances_m[i]);
+            batch.shadows.resize(batch.points.size());
+            std::ranges::transform(batch.points, batch.shadows.begin(), [&](const SurfacePoint& point) {
+                return point.prop.number > 0 ? KnownShadows() : owners[point.ray].second;
+            });
+            worker.direct.illuminate(
+                batch, {ceil_div(disk_samples, quality_.samples), OpaqueSurface::least_roughness});
+            for (std::size_t i = 0; i < batch.points.size(); ++i) {
+                const ivec2 pixel = owners[batch.points[i].ray].first;
+                vec3 radiance = batch.radiances[i];
+                if (quality_.bounces > 0) radiance += bounce_on(worker.materials, pixel, batch.points[i]);
                 frame_.radiance.at(pixel.x, pixel.y) += radiance * share;
                 coverage_.at(pixel.x, pixel.y) += share;
             }
@@ -217,13 +230,13 @@ private:
     }
 
     /// A sample takes its pixel's bounced light, or at an outline that of the neighbour on its own surface.
-    vec3 bounce_on(const Materials& materials, ivec2 pixel, const SurfacePoint& point, float distance_m) const {
+    vec3 bounce_on(const Materials& materials, ivec2 pixel, const SurfacePoint& point) const {
         const auto mismatch = [&](ivec2 at) {
             const FilterGuide& guide = guides_.at(at.x, at.y);
-            return guide.prop == point.prop.number ? std::abs(guide.distance_m - distance_m) : never;
+            return guide.prop == point.prop.number ? std::abs(guide.distance_m - point.distance_m) : never;
         };
         ivec2 best = pixel;
-        if (mismatch(pixel) > 0.05F * distance_m) {
+        if (mismatch(pixel) > 0.05F * point.distance_m) {
             for_each_texel(Window{pixel.x, pixel.y, 1, 1}.grown(1), [&](int x, int y) {
                 if (mismatch({x, y}) < mismatch(best)) best = {x, y};
             });
@@ -235,7 +248,8 @@ private:
     void add_sky(const Window& job) {
         const Camera& camera = scene_->camera;
         const SkyDisks sky(*scene_, tracer_->config().light);
-        const dvec3 middle = camera.lens.direction(dvec2(job.x, job.y) + dvec2(job.width - 1, job.height - 1) / 2.0);
+        const dvec3 middle =
+            camera.lens.direction(dvec2(job.x, job.y) + dvec2(job.width - 1, job.height - 1) / 2.0);
         const double job_angle = (job_side + 2) / std::min(camera.lens.focal_px.x, camera.lens.focal_px.y);
         if (!sky.is_near(camera.axes * middle, job_angle)) return;
         for_each_texel(job, [&](int x, int y) {
@@ -243,7 +257,9 @@ private:
             const float open = has_later_passes() ? 1 - coverage_.at(x, y) : static_cast<float>(is_sky);
             if (open < 1e-4F) return;
             const dvec3 direction = camera.lens.direction({x, y});
-            frame_.radiance.at(x, y) += open * static_cast<float>(sky.radiance(camera.axes * direction, camera.lens.pixel_angle(direction)));
+            frame_.radiance.at(x, y) +=
+                open *
+                static_cast<float>(sky.radiance(camera.axes * direction, camera.lens.pixel_angle(direction)));
         });
     }
 
@@ -253,7 +269,7 @@ private:
     Window rows_;
     Window surround_;
     BouncePattern pattern_;
-    std::vector<dvec2> offsets_;
+    std::vector<vec2> offsets_;
     Frame frame_;
     Raster<Centre> centres_;
     Raster<FilterGuide> guides_;
@@ -273,16 +289,21 @@ Tracer::Tracer(Config config, GroundSource ground, std::vector<Prop> props, std:
 
 Frame Tracer::render(const Scene& scene, const Quality& quality, int first_row, int end_row) const {
     assert(quality.samples >= 1 && quality.bounces >= 0 && first_row < end_row);
-    return Rendering(*this, scene, quality, Window::between(0, first_row, scene.camera.size.x, end_row)).run();
+    return Rendering(*this, scene, quality, Window::between(0, first_row, scene.camera.size.x, end_row))
+        .run();
 }
 
 double Tracer::expected_radiance(const Scene& scene) const {
     const dvec3 up = Anchor(tiles_.source().frame, scene.camera.eye).on_map({0, 0, 0}).up;
     // Peaks see a light that is a little below the level.
-    const auto on_level = [&](const Body& body) { return std::clamp(glm::dot(body.direction, up) + 0.1, 0.0, 1.0); };
-    double irradiance = sunlight(scene) * on_level(scene.sun) + earthlight(scene, config_.light) * on_level(scene.earth);
+    const auto on_level = [&](const Body& body) {
+        return std::clamp(glm::dot(body.direction, up) + 0.1, 0.0, 1.0);
+    };
+    double irradiance =
+        sunlight(scene) * on_level(scene.sun) + earthlight(scene, config_.light) * on_level(scene.earth);
     constexpr double lamp_reach_m = 5;
-    for (const Lamp& lamp : scene.lamps) irradiance += lamplight(lamp.intensity_cd, lamp.beam_deg, 0, lamp_reach_m);
+    for (const Lamp& lamp : scene.lamps)
+        irradiance += lamplight(lamp.intensity_cd, lamp.beam_deg, 0, lamp_reach_m);
     constexpr double starlight = 1e-9;
     return (irradiance + starlight) * normal_albedo(hapke_set(config_.light.hapke_set));
 }

@@ -8,24 +8,27 @@
 namespace moonsite {
 
 struct Quality {
-    int samples = 8;  ///< Rays a pixel, for its edges, and as many again for bounced light. One is at its centre.
+    int samples = 8;  ///< Rays spread over each pixel; a single one is at its centre.
     int bounces = 1;
 };
 
-/// Any thread may call any member. A frame depends on its scene and quality alone, not on earlier frames or on
-/// the number of threads.
+/// Any thread may call any member. A frame depends on its scene and quality alone, not on earlier frames or
+/// on the number of threads.
 class Tracer {
 public:
     /// `pixels` is the size of the frames to come, which sets how much ground is kept between them.
     Tracer(Config config, GroundSource ground, std::vector<Prop> props, std::size_t pixels);
 
     /// The modes that show false colours are drawn as `Mode::full`.
-    Frame render(const Scene& scene, const Quality& quality) const { return render(scene, quality, 0, scene.camera.size.y); }
+    Frame render(const Scene& scene, const Quality& quality) const {
+        return render(scene, quality, 0, scene.camera.size.y);
+    }
 
     /// The rows from `first_row` up to `end_row`, in memory proportional to them.
     Frame render(const Scene& scene, const Quality& quality, int first_row, int end_row) const;
 
-    /// The radiance that the scene's brightest light would give level soil, for a meter that has nothing to read.
+    /// The radiance that the scene's brightest light would give level soil, for a meter that has nothing to
+    /// read.
     double expected_radiance(const Scene& scene) const;
 
     const Config& config() const { return config_; }

@@ -1,4 +1,3 @@
-// One thread's view of a scene's ground and hardware: where rays end, and how much of a light they reach.
 #pragma once
 
 #include "moonsite/tracer/hardware.h"
@@ -6,21 +5,26 @@
 
 namespace moonsite {
 
+/// One thread's view of a scene's ground and hardware.
 struct World {
-    TileReader tiles;
+    TileReader& tiles;
     const Hardware& hardware;
     Anchor anchor;
 
-    /// What a ray meets, given where it meets the ground, which may be `never`. Its `spread` takes its footprint
-    /// no further than `widest_m`.
-    std::optional<Hardware::Hit> nearest(Ray ray, float ground_m, float widest_m = never) {
-        ray.end_m = ground_m;
-        if (!hardware.empty()) {
-            if (auto hit = hardware.first_hit(anchor, ray)) return hit;
+    /// Sets `points` to what the rays meet, in no particular order, given the distances to the ground that
+    /// `march` found with the same `widest_m`. Where a prop is nearer, that distance becomes `never`.
+    void meet(std::span<const Ray> rays, std::span<float> grounds_m, float widest_m,
+              std::vector<SurfacePoint>& points) {
+        points.clear();
+        for (std::uint32_t i = 0; i < rays.size() && !hardware.empty(); ++i) {
+            Ray to_ground = rays[i];
+            to_ground.end_m = grounds_m[i];
+            if (const std::optional<SurfacePoint> point = hardware.first_hit(anchor, to_ground)) {
+                points.emplace_back(*point).ray = i;
+                grounds_m[i] = never;
+            }
         }
-        if (ground_m == never) return std::nullopt;
-        const float footprint_m = std::max(ray.footprint_m, std::min(ray.spread * ground_m, widest_m));
-        return Hardware::Hit{ground_m, ground_point(tiles, anchor, ray, ground_m, footprint_m)};
+        add_ground_points(tiles, anchor, widest_m, rays, grounds_m, points);
     }
 };
 

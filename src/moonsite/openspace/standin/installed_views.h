@@ -1,9 +1,9 @@
 #pragma once
 
+#include "moonsite/geo/times_of_day.h"
+#include "moonsite/io/atomic_output.h"
 #include "moonsite/openspace/bundle.h"
 #include "moonsite/openspace/standin/renderer.h"
-#include "moonsite/io/atomic_output.h"
-#include "moonsite/geo/times_of_day.h"
 
 namespace moonsite {
 
@@ -36,7 +36,8 @@ class TemporaryInstall {
     AtomicOutput scratch_;
 
 public:
-    explicit TemporaryInstall(const Site& site) : TemporaryInstall(make_bundle(site, BundleNames(default_bundle_name), false)) {}
+    explicit TemporaryInstall(const Site& site)
+        : TemporaryInstall(make_bundle(site, BundleNames(default_bundle_name), false)) {}
     explicit TemporaryInstall(const Bundle& bundle);
 
     fs::path user_dir() const { return scratch_.path(); }

@@ -3,7 +3,10 @@
 namespace moonsite {
 
 ShaderFrames::ShaderFrames(const Site& site, EngineState installed)
-    : frame_(site.frame()), atlas_(site.atlas()), installed_(std::move(installed)), renderer_({.size = {1, 1}, .view_scale = 1e4}) {}
+    : frame_(site.frame()),
+      atlas_(site.atlas()),
+      installed_(std::move(installed)),
+      renderer_({.size = {1, 1}, .view_scale = 1e4}) {}
 
 Frame ShaderFrames::draw(const Scene& scene, bool with_sunlit) {
     const Camera& camera = scene.camera;
@@ -26,11 +29,12 @@ Frame ShaderFrames::draw(const Scene& scene, bool with_sunlit) {
         truth = {.distance_m = static_cast<float>(glm::length(picture.position(x, y))),
                  .normal = to_site * picture.normal(x, y),
                  .sunlit = visibility ? static_cast<float>(sunlit_part(visibility->radiance(x, y).r)) : 0,
-                 .texel_m = atlas_.levels.back().texel_m,
                  .prop = static_cast<std::uint16_t>(picture.prop(x, y)),
-                 .kind = picture.prop(x, y) > 0 ? SurfaceClass::prop : SurfaceClass::soil};
+                 .kind = picture.prop(x, y) > 0 ? SurfaceClass::prop : SurfaceClass::soil,
+                 .texel_m = atlas_.levels.back().texel_m};
         const dvec2 map = frame_.map_and_height(camera.eye + to_site * picture.position(x, y));
-        const auto level = std::ranges::find_if(atlas_.levels, [&](const Level& l) { return l.contains(map); });
+        const auto level =
+            std::ranges::find_if(atlas_.levels, [&](const Level& l) { return l.contains(map); });
         if (truth.prop > 0 || level == atlas_.levels.end()) return;
         const ivec2 texel = glm::floor(map / level->texel_m);
         truth.texel_m = level->texel_m;
