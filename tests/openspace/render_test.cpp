@@ -35,45 +35,14 @@ std::vector<Fault> faults() {
         {"Hapke and Lambert swapped", "lighting.glsl", "== MODE_LAMBERT", "!= MODE_LAMBERT",
          {of_globe("C07b"), of_globe("C07c")}},
         {"sight that ends at 20 m", "site_fs.glsl", "spread, 0.0, 1e30)", "spread, 0.0, 20.0)", {check_skyline}},
-        {"shadows of a Sun 6 degrees lower", "shadow.glsl", "- SLANT * perRadius", "- 8.5 * SLANT * perRadius", {check_shadows}},
+        {"shadows of a Sun 1 degree lower", "shadow.glsl", "- SLANT * perRadius", "- 2.25 * SLANT * perRadius", {check_shadows}},
         {"no eclipses", "params.glsl", "ECLIPSES = true", "ECLIPSES = false", {check_eclipse}},
         {"a NaN in the shadows", "lighting.glsl", "return radiance;", "return sqrt(radiance - 0.01);", {every_view}},
     };
     // clang-format on
 }
 
-}  // namespace
-
-// The default site, a mare, is audited whole in audit_test.cpp.
-TEST_CASE("Every picture agrees with the CPU") {
-    const std::string kind = GENERATE("ct18b1", "mare", "nac");
-    if (kind == "mare" && std::getenv("MOONSITE_TEST_SEED") == nullptr) return;
-    if (kind == "nac" && std::getenv("MOONSITE_TEST_DATA") == nullptr) return;
-    CAPTURE(kind);
-    FreshStage stage(kind);
-    expect("pass", check_pictures(stage));
-}
-
-TEST_CASE("Each fault in a picture is caught") {
-    const Scratch scratch;
-    const Site site(make_site(small_site({"globe.mapped=false"}), scratch / "site"));
-    const Bundle sound = audit_bundle(site);
-    {
-        Stage stage(site, sound);
-        for (const Fault& fault : faults()) {
-            for (const auto& check : fault.caught_by) expect("pass", {check(stage)});
-        }
-    }
-    for (const Fault& fault : faults()) {
-        INFO(fault.what);
-        Stage stage(site, edited(sound, fault.file, fault.from, fault.to));
-        for (const auto& check : fault.caught_by) expect("fail", {check(stage)});
-    }
-}
-
-TEST_CASE("The same ground keeps its brightness from one level to the next") {
-    const std::string kind = GENERATE("mare", "nac");
-    if (kind == "nac" && std::getenv("MOONSITE_TEST_DATA") == nullptr) return;
+void require_even_brightness(const std::string& kind) {
     FreshStage stage(kind);
     const Scene morning = stage.viewer.scene("T01");
     for (std::size_t index = 0; index + 1 < stage.atlas.levels.size(); ++index) {
@@ -96,6 +65,45 @@ TEST_CASE("The same ground keeps its brightness from one level to the next") {
         CAPTURE(kind, texel_m);
         if (distance_m < 4e4) CHECK(mean(1.5) == Approx(mean(2.6)).epsilon(0.03));
     }
+}
+
+}  // namespace
+
+// The default site, a mare, is audited whole in audit_test.cpp.
+TEST_CASE("Every picture agrees with the CPU") {
+    FreshStage stage("ct18b1");
+    expect("pass", check_pictures(stage));
+}
+
+TEST_CASE("Every picture of a real DEM agrees with the CPU") {
+    if (reference_data().empty()) return;
+    FreshStage stage("nac");
+    expect("pass", check_pictures(stage));
+}
+
+TEST_CASE("Each fault in a picture is caught") {
+    const Scratch scratch;
+    const Site site(make_site(small_site({"globe.mapped=false"}), scratch / "site"));
+    const Bundle sound = audit_bundle(site);
+    {
+        Stage stage(site, sound);
+        for (const Fault& fault : faults()) {
+            for (const auto& check : fault.caught_by) expect("pass", {check(stage)});
+        }
+    }
+    for (const Fault& fault : faults()) {
+        INFO(fault.what);
+        Stage stage(site, edited(sound, fault.file, fault.from, fault.to));
+        for (const auto& check : fault.caught_by) expect("fail", {check(stage)});
+    }
+}
+
+TEST_CASE("The same ground keeps its brightness from one level to the next") {
+    require_even_brightness("mare");
+}
+
+TEST_CASE("A real DEM keeps its brightness from one level to the next") {
+    if (!reference_data().empty()) require_even_brightness("nac");
 }
 
 TEST_CASE("Every view has ground, light and no NaN") {

@@ -63,10 +63,10 @@ TEST_CASE("Props have their computed radiance and colours, and cast the CPU's sh
                 const bool drawn = visible.picture.radiance(x, y).r < 0.3;
                 const bool cast = is_blocked(props[0], lit.point(x, y) + 0.002 * lit.normal(x, y), light);
                 if (!drawn && !cast) return std::nullopt;
-                const std::optional<Truth> truth = on_prop ? std::nullopt : stage.oracle.truth(lit, x, y);
-                return truth && !stage.oracle.sees(*truth, bearing(azimuth_deg(sun), elevation_deg(sun) - 1))
-                           ? std::nullopt
-                           : std::optional(drawn == cast);
+                const bool ground_may_shadow =
+                    !on_prop && cast_ray(stage.frame, stage.atlas.height_field(), lit.point(x, y) + dvec3(0, 0, 1e-4),
+                                         bearing(azimuth_deg(sun), elevation_deg(sun) - 1));
+                return ground_may_shadow ? std::nullopt : std::optional(drawn == cast);
             },
             15);
     };

@@ -1,4 +1,6 @@
 // Frames with ground truth: --camera and --poses.
+#include <malloc.h>
+
 #include "moonsite/core/error.h"
 #include "moonsite/core/text.h"
 #include "moonsite/openspace/standin/shader_frames.h"
@@ -11,14 +13,8 @@ namespace {
 
 /// The view's lamp. The shaders take its exposure, mode and switches too, as OpenSpace would.
 Scene setting_of(const View& view, const LightConfig& light, bool as_openspace) {
-    Scene scene;
-    if (view.lighting.lamp > 0) scene.lamps = {rover_lamp(light, scene.camera)};
-    if (!as_openspace) return scene;
-    scene.sun.brightness = view.lighting.sun;
-    scene.earth.brightness = view.lighting.earth;
-    scene.gain = view.lighting.gain();
-    scene.mode = view.mode;
-    return scene;
+    const Scene scene = lit_as(view, light, {});
+    return as_openspace ? scene : Scene{.lamps = scene.lamps};
 }
 
 void apply_exposure(const RenderRequest& request, Sequence& sequence) {
@@ -51,6 +47,8 @@ int draw_frames(const RenderRequest& request) {
     const fs::path folder = request.out.empty() ? "output/frames" : request.out;
     if (fs::is_regular_file(folder))
         throw InputError("--out must be a folder for the frames, and {} is a file", folder.string());
+    // Each frame takes the memory of the last. Fresh pages would cost a tenth of the run.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
     const Site site(request.site);
     const Tour tour = plan_tour(site, read_rover_csv(site.file("rover_path.csv")));
     const View& view = tour.named(request.view);

@@ -41,6 +41,15 @@ Pose beside_prop(const PropRecord& prop, const dvec3& sun, const SiteFrame& fram
 
 }  // namespace
 
+Scene lit_as(const View& view, const LightConfig& light, Scene scene) {
+    scene.sun.brightness = view.lighting.sun;
+    scene.earth.brightness = view.lighting.earth;
+    if (view.lighting.lamp > 0) scene.lamps = {rover_lamp(light, scene.camera)};
+    scene.gain = view.lighting.gain();
+    scene.mode = view.mode;
+    return scene;
+}
+
 const View& Tour::named(std::string_view id) const {
     const auto view =
         std::ranges::find(views, lower_case(id), [](const View& v) { return lower_case(v.id); });

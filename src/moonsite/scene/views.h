@@ -45,6 +45,9 @@ struct View {
     Pose pose;
 };
 
+/// `scene` with the view's switches, lamp, exposure and mode.
+Scene lit_as(const View& view, const LightConfig& light, Scene scene);
+
 struct Tour {
     TimesOfDay times;
     std::vector<View> views;

@@ -293,6 +293,13 @@ Frame Tracer::render(const Scene& scene, const Quality& quality, int first_row, 
         .run();
 }
 
+SurfacePoint Tracer::ground_in(const Camera& camera, ivec2 pixel, float distance_m) const {
+    const Ray ray = PixelRays(camera, tiles_.source().detail, pixel).centre();
+    std::vector<SurfacePoint> points;
+    add_ground_points(*tiles_.lend_reader(), Anchor(tiles_.source().frame, camera.eye), never, {&ray, 1}, {&distance_m, 1}, points);
+    return points.at(0);
+}
+
 double Tracer::expected_radiance(const Scene& scene) const {
     const dvec3 up = Anchor(tiles_.source().frame, scene.camera.eye).on_map({0, 0, 0}).up;
     // Peaks see a light that is a little below the level.

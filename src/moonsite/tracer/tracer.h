@@ -27,6 +27,9 @@ public:
     /// The rows from `first_row` up to `end_row`, in memory proportional to them.
     Frame render(const Scene& scene, const Quality& quality, int first_row, int end_row) const;
 
+    /// The ground that a frame found `distance_m` along a pixel's central ray.
+    SurfacePoint ground_in(const Camera& camera, ivec2 pixel, float distance_m) const;
+
     /// The radiance that the scene's brightest light would give level soil, for a meter that has nothing to
     /// read.
     double expected_radiance(const Scene& scene) const;

@@ -1,31 +1,29 @@
 #include "moonsite/verify/pictures/brightness.h"
 
-#include "moonsite/core/raster.h"
+#include "moonsite/tracer/direct_light.h"
+#include "moonsite/verify/pictures/shader_bounce.h"
 
 namespace moonsite {
 namespace {
 
-/// The ground in a pixel, if nothing stands between it and the lamp.
-std::optional<Truth> lamplit_truth(const Stage& stage, const DrawnFrame& shot, int x, int y) {
-    const std::optional<Truth> truth = shot.is_terrain(x, y) ? stage.oracle.truth(shot, x, y) : std::nullopt;
-    if (!truth || stage.site.config().light.lamp_intensity_cd == 0) return std::nullopt;
-    const dvec3 lamp = stage.oracle.to_lamp(shot, *truth);
-    // Only a tilted camera can see ground that its lamp cannot.
-    const bool shadowed = shot.to_site[1].z < 0.995 && !stage.oracle.sees(*truth, lamp, glm::length(lamp));
-    return shadowed || stage.oracle.may_meet_prop(*truth, lamp) ? std::nullopt : truth;
-}
+/// Far outside a narrow beam, single precision runs out.
+constexpr double faintest = 1e-30;
 
-/// Of the pixels that see the whole of a distant light, as `visible` shows, those with its brightness.
-Tally lit_by(const Stage& stage, const DrawnFrame& shot, const DrawnFrame& visible, const dvec3& light,
-             double irradiance) {
-    return tally_pixels(shot.picture, 4, [&](int x, int y) -> Verdict {
-        const auto truth = shot.is_terrain(x, y) && visible.sees_whole_sun(x, y)
-                               ? stage.oracle.truth(shot, x, y)
-                               : std::nullopt;
-        if (!truth) return std::nullopt;
-        const double expected =
-            irradiance * (Oracle::direct(*truth, light) + stage.oracle.bounced(*truth, light));
-        return shot.green(x, y) > 0 && within(shot.green(x, y), expected, 0.03);
+/// Which ground sees the whole of a light, by both accounts. The shadows' edges are another check's business.
+struct FullyLit {
+    const DrawnFrame& drawn;  ///< In Mode::sun_visibility.
+    const TracedFrame& traced;
+
+    bool operator()(int x, int y) const { return drawn.is_terrain(x, y) && drawn.sees_whole_sun(x, y) && traced.sees_whole_sun(x, y); }
+};
+
+/// Of the pixels that are fully lit by a distant light, those with the tracer's brightness.
+Tally lit_by(const Stage& stage, const DrawnFrame& drawn, const TracedFrame& traced, const FullyLit& is_lit, const dvec3& light, double irradiance) {
+    const ShaderBounce bounce(stage);
+    return tally_pixels(drawn.picture, 4, [&](int x, int y) -> Verdict {
+        if (!is_lit(x, y)) return std::nullopt;
+        const double expected = traced.green(x, y) + traced.scene.gain * irradiance * bounce(traced, x, y, light);
+        return drawn.green(x, y) > 0 && within(drawn.green(x, y), expected, 0.03);
     });
 }
 
@@ -33,16 +31,11 @@ Tally lit_by(const Stage& stage, const DrawnFrame& shot, const DrawnFrame& visib
 
 Check check_lamplight(Stage& stage) {
     Check check{"C01", "Lamplit ground", {}, "the lamp lights too little ground in T06"};
-    const DrawnFrame& shot = stage.view("T06");
-    const double gain = stage.gain("T06");
-    const Tally tally = tally_pixels(shot.picture, 4, [&](int x, int y) -> Verdict {
-        const std::optional<Truth> truth = lamplit_truth(stage, shot, x, y);
-        if (!truth) return std::nullopt;
-        const double expected = gain * stage.oracle.lamplight_on(shot, *truth) *
-                                Oracle::direct(*truth, stage.oracle.to_lamp(shot, *truth));
-        // Far outside a narrow beam, single precision runs out.
-        if (expected > 0 && expected < 1e-30) return std::nullopt;
-        return within(shot.green(x, y), expected, 0.03);
+    const DrawnFrame& drawn = stage.view("T06");
+    const TracedFrame& traced = stage.traced_view("T06");
+    const Tally tally = tally_pixels(drawn.picture, 4, [&](int x, int y) -> Verdict {
+        if (!drawn.is_terrain(x, y) || !traced.is_terrain(x, y) || traced.green(x, y) < faintest) return std::nullopt;
+        return within(drawn.green(x, y), traced.green(x, y), 0.03);
     });
     add_share(check, "of pixels within 3 %", tally, 99.8);
     return check;
@@ -50,95 +43,91 @@ Check check_lamplight(Stage& stage) {
 
 Check check_sunlight(Stage& stage) {
     Check check{"C02", "Sunlit ground", {}, "too little ground sees the whole Sun in T01"};
-    const DrawnFrame& shot = stage.view("T01");
-    const double irradiance = stage.gain("T01") * stage.oracle.sunlight(shot);
-    add_share(check, "of pixels within 3 %", lit_by(stage, shot, stage.view("T09"), shot.sun, irradiance),
-              99.8);
+    const TracedFrame& traced = stage.traced_view("T01");
+    const Scene& scene = traced.scene;
+    add_share(check, "of pixels within 3 %", lit_by(stage, stage.view("T01"), traced, {stage.view("T09"), traced}, scene.sun.direction, sunlight(scene)), 99.8);
     return check;
 }
 
 Check check_bounce(Stage& stage) {
-    Check check{
-        "C03", "Shadows hold only bounced light", {}, "too little ground is in shadow in T01 and T11"};
+    Check check{"C03", "Shadows hold only bounced light", {}, "too little ground is in shadow in T01 and T11"};
+    const ShaderBounce bounce(stage);
     const auto measure = [&](const std::string& view, const DrawnFrame& visible) {
-        const DrawnFrame& shot = stage.view(view);
-        const double irradiance = stage.gain(view) * stage.oracle.sunlight(shot);
-        const Tally tally = tally_pixels(shot.picture, 3, [&](int x, int y) -> Verdict {
-            const auto truth = shot.is_terrain(x, y) && visible.sees_no_sun(x, y)
-                                   ? stage.oracle.truth(shot, x, y)
-                                   : std::nullopt;
-            if (!truth) return std::nullopt;
-            return within(shot.green(x, y), irradiance * stage.oracle.bounced(*truth, shot.sun), 0.01);
+        const DrawnFrame& drawn = stage.view(view);
+        const TracedFrame& traced = stage.traced_view(view);
+        const Scene& scene = traced.scene;
+        const Tally tally = tally_pixels(drawn.picture, 3, [&](int x, int y) -> Verdict {
+            if (!drawn.is_terrain(x, y) || !visible.sees_no_sun(x, y) || !traced.is_terrain(x, y)) return std::nullopt;
+            return within(drawn.green(x, y), scene.gain * sunlight(scene) * bounce(traced, x, y, scene.sun.direction), 0.01);
         });
         add_share(check, "of " + view + "'s pixels within 1 %", tally, 97, 50);
     };
     measure("T01", stage.view("T09"));
     // With the Sun behind, shadows may all hide behind what casts them.
-    if (check.measurements.empty())
-        measure("T11", stage.shoot(in_mode(stage.view("T11").scene, Mode::sun_visibility)));
+    if (check.measurements.empty()) measure("T11", stage.shoot(in_mode(stage.view("T11").scene, Mode::sun_visibility)));
     return check;
 }
 
 Check check_lamp_surge(Stage& stage) {
     Check check{"C05", "The opposition effect by the lamp", {}, "the lamp lights too little ground in T06"};
-    const DrawnFrame& with = stage.view("T06");
-    const DrawnFrame without = stage.shoot(in_mode(with.scene, Mode::no_opposition));
-    const Tally tally = tally_pixels(with.picture, 8, [&](int x, int y) -> Verdict {
-        const auto truth = with.green(x, y) > 1e-30 ? lamplit_truth(stage, with, x, y) : std::nullopt;
-        if (!truth) return std::nullopt;
-        Truth plain = *truth;
-        plain.material.bs0 = plain.material.bc0 = 0;
-        const dvec3 lamp = stage.oracle.to_lamp(with, plain);
-        return within(with.green(x, y) / without.green(x, y),
-                      Oracle::direct(*truth, lamp) / Oracle::direct(plain, lamp), 0.02);
+    const DrawnFrame& drawn = stage.view("T06");
+    const TracedFrame& traced = stage.traced_view("T06");
+    const DrawnFrame drawn_plain = stage.shoot(in_mode(drawn.scene, Mode::no_opposition));
+    const TracedFrame traced_plain = stage.trace(in_mode(traced.scene, Mode::no_opposition));
+    const Tally tally = tally_pixels(drawn.picture, 8, [&](int x, int y) -> Verdict {
+        if (!traced.is_terrain(x, y) || std::min(drawn.green(x, y), traced.green(x, y)) < faintest) return std::nullopt;
+        return within(drawn.green(x, y) / drawn_plain.green(x, y), traced.green(x, y) / traced_plain.green(x, y), 0.02);
     });
     add_share(check, "of ratios within 2 %", tally, 99.8);
     return check;
 }
 
 Check check_glow(Stage& stage) {
-    Check check{
-        "C06", "The glow round the anti-solar point", {}, "that point is not on sunlit ground in T08"};
+    Check check{"C06", "The glow round the anti-solar point", {}, "that point is not on sunlit ground in T08"};
     // The middle of T08, out to 6 degrees.
-    constexpr ivec2 size(120, 120);
-    const Lens lens{Lens::with_field(Stage::usual_size, 80).focal_px, dvec2(size - 1) / 2.0};
-    const DrawnFrame shot = stage.shoot(stage.viewer.scene("T08"), size, lens);
-    std::array<dvec3, 2> rings{};  // drawn, predicted, and count
-    for_each_texel({0, 0, size.x, size.y}, [&](int x, int y) {
-        const double phase = degrees(angle_between(shot.sun, -shot.ray(x, y)));
-        if (!shot.is_terrain(x, y) || (phase > 0.5 && (phase < 4 || phase > 6))) return;
-        const std::optional<Truth> truth = stage.oracle.truth(shot, x, y);
-        if (!truth || stage.oracle.may_meet_prop(*truth, shot.sun) || !stage.oracle.sees(*truth, shot.sun))
-            return;
-        rings.at(phase < 1 ? 0 : 1) += dvec3(shot.green(x, y), Oracle::direct(*truth, shot.sun), 1);
+    Scene scene = stage.planned("T08");
+    scene.camera.size = {120, 120};
+    scene.camera.lens.centre_px = dvec2(scene.camera.size - 1) / 2.0;
+    const DrawnFrame drawn = stage.shoot(stage.viewer.scene("T08"), scene.camera.size, scene.camera.lens);
+    const TracedFrame traced = stage.trace(scene);
+    struct Ring {
+        double drawn = 0;
+        double traced = 0;
+        int pixels = 0;
+    };
+    Ring inner;
+    Ring outer;
+    for_each_texel(traced.frame.truth.window(), [&](int x, int y) {
+        const double phase = degrees(angle_between(drawn.sun, -drawn.ray(x, y)));
+        if (!drawn.is_terrain(x, y) || !traced.sees_whole_sun(x, y) || (phase > 0.5 && (phase < 4 || phase > 6))) return;
+        Ring& ring = phase < 1 ? inner : outer;
+        ring = {ring.drawn + drawn.green(x, y), ring.traced + traced.green(x, y), ring.pixels + 1};
     });
-    if (std::min(rings[0].z, rings[1].z) < 10) return check;
-    const dvec3 fall = 100.0 * (1.0 - rings[1] / rings[1].z / (rings[0] / rings[0].z));
-    check.measurements.push_back(
-        Measurement::within("% fall from 0-0.5° to 4-6°, by the oracle", "picture", fall.x, fall.y, 10));
+    if (std::min(inner.pixels, outer.pixels) < 10) return check;
+    const auto fall = [&](double Ring::*sum) { return 100 * (1 - outer.*sum / outer.pixels / (inner.*sum / inner.pixels)); };
+    check.measurements.push_back(Measurement::within("% fall from 0-0.5° to 4-6°, by the tracer", "picture", fall(&Ring::drawn), fall(&Ring::traced), 10));
     if (stage.site.config().light.hapke_set == "ct18b1")
-        check.measurements.push_back(
-            {"% fall from 0-0.5° to 4-6°, by design", "picture", fall.x, 32.5, 20, 45});
+        check.measurements.push_back({"% fall from 0-0.5° to 4-6°, by design", "picture", fall(&Ring::drawn), 32.5, 20, 45});
     return check;
 }
 
 Check check_earthshine(Stage& stage) {
     Check check{"C08", "Earthlit ground", {}, "too little ground is in earthshine at night"};
     // From above the path, since a low Earth may leave the rover's own view in shadow.
-    Scene scene = stage.viewer.scene("T17");
-    const dmat3 body = attitude(azimuth_deg(sky_from_site(stage.frame, scene.time).earth) + 180, -30, 0);
-    const dvec3 eye = scene.camera.eye + dvec3(0, 0, 4.5);
-    const DrawnFrame shot = stage.shoot(seen_from(scene, eye, {body[0], -body[2], body[1]}));
-    const double irradiance = stage.gain("T17") * stage.oracle.earthlight(shot);
-    if (irradiance <= 1e-3) return check;  // which the shader does not draw
+    const auto from_above = [&](const Scene& scene) {
+        return seen_from(scene, scene.camera.eye + dvec3(0, 0, 4.5), camera_axes(attitude(azimuth_deg(scene.earth.direction) + 180, -30, 0)));
+    };
+    Scene scene = from_above(stage.planned("T17"));
+    const double irradiance = earthlight(scene, stage.site.config().light);
+    if (scene.gain * irradiance <= 1e-3) return check;  // which the shader does not draw
+    const DrawnFrame drawn = stage.shoot(from_above(stage.viewer.scene("T17")));
+    const TracedFrame traced = stage.trace(scene);
 
-    // Only the Sun's visibility can be shown, so it stands in: at a quarter of its distance, as wide as the
-    // Earth.
-    scene = in_mode(shot.scene, Mode::sun_visibility);
+    // Only the Sun's visibility can be shown, so it stands in: at a quarter of its distance, as wide as the Earth.
+    scene.mode = Mode::sun_visibility;
     scene.sun = {scene.earth.direction, astronomical_unit_m / 4};
     scene.earth = {-scene.sun.direction, earth_mean_distance_m, 0};
-    add_share(check, "of pixels within 3 %", lit_by(stage, shot, stage.shoot(scene), shot.earth, irradiance),
-              99.8);
+    add_share(check, "of pixels within 3 %", lit_by(stage, drawn, traced, {stage.shoot(scene), stage.trace(scene)}, scene.sun.direction, irradiance), 99.8);
     return check;
 }
 

@@ -1,4 +1,4 @@
-// How bright the ground is drawn, against the oracle.
+// How bright the ground is drawn, against the tracer.
 #pragma once
 
 #include "moonsite/verify/pictures/stage.h"

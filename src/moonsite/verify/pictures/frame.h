@@ -4,6 +4,7 @@
 
 #include "moonsite/openspace/standin/renderer.h"
 #include "moonsite/verify/report/measure.h"
+#include "moonsite/tracer/frame.h"
 
 namespace moonsite {
 
@@ -28,6 +29,22 @@ struct DrawnFrame {
     bool sees_no_sun(int x, int y) const { return picture.radiance(x, y).r < 0.02335; }
     bool sees_whole_sun(int x, int y) const { return picture.radiance(x, y).r > 2.6; }
     bool sees_half_sun(int x, int y) const { return picture.radiance(x, y).r > 0.3; }
+};
+
+/// The same picture by the tracer: one sample a pixel and direct light, on the atlas that the shaders draw.
+struct TracedFrame {
+    Scene scene;
+    Frame frame;
+
+    const PixelTruth& truth(int x, int y) const { return frame.truth.at(x, y); }
+    bool is_terrain(int x, int y) const { return truth(x, y).kind != SurfaceClass::sky && truth(x, y).prop == 0; }
+    bool sees_whole_sun(int x, int y) const { return is_terrain(x, y) && truth(x, y).sunlit == 1; }
+    double green(int x, int y) const { return scene.gain * frame.radiance.at(x, y).g; }
+
+    dvec3 point(int x, int y) const {
+        const Camera& camera = scene.camera;
+        return camera.eye + camera.axes * camera.lens.direction({x, y}) * double{truth(x, y).distance_m};
+    }
 };
 
 /// Whether a pixel is right, or nothing to leave it out.

@@ -72,14 +72,15 @@ Check check_phase_bands(Stage& stage) {
         return shot.picture.radiance(x, y) != shot.picture.radiance(x, y + 1);
     };
     // The colour changes where the angle doubles, from a quarter of a degree to 8.
-    const auto band = [&](const Truth& truth) {
-        const double phase_deg = degrees(angle_between(truth.view, stage.oracle.to_lamp(shot, truth)));
-        return std::ilogb(std::clamp(phase_deg, 0.125, 8.0));
+    const TracedFrame& traced = stage.traced_view("T05");
+    const auto band = [&](int x, int y) {
+        const dvec3 point = traced.point(x, y);
+        const double phase = angle_between(traced.scene.camera.eye - point, traced.scene.lamps.at(0).position - point);
+        return std::ilogb(std::clamp(degrees(phase), 0.125, 8.0));
     };
     const auto cast = [&](int x, int y) -> std::optional<bool> {
-        const std::optional<Truth> upper = stage.oracle.truth(shot, x, y);
-        const std::optional<Truth> lower = stage.oracle.truth(shot, x, y + 1);
-        return upper && lower ? std::optional(band(*upper) != band(*lower)) : std::nullopt;
+        if (!traced.is_terrain(x, y) || !traced.is_terrain(x, y + 1)) return std::nullopt;
+        return band(x, y) != band(x, y + 1);
     };
     add_misplaced(check, matching_edges(shot.picture.size, drawn, cast));
     return check;
@@ -88,7 +89,7 @@ Check check_phase_bands(Stage& stage) {
 Check check_skyline(Stage& stage) {
     Check check{"C11", "The skyline", {}, "no sky is in view in T05"};
     const DrawnFrame& shot = stage.view("T05");
-    // The globe, beyond the site, is as sky to the oracle.
+    // The globe, beyond the site, is as sky to a tracer of the atlas.
     const Bounds extent = stage.atlas.levels.back().bounds();
     const auto is_site = [&](int x, int y) {
         return shot.picture.is_ground(x, y) && extent.contains(stage.frame.map_and_height(shot.point(x, y)));
@@ -97,8 +98,10 @@ Check check_skyline(Stage& stage) {
         if (shot.picture.prop(x, y) + shot.picture.prop(x, y + 1) > 0) return std::nullopt;
         return is_site(x, y) != is_site(x, y + 1);
     };
+    const TracedFrame& traced = stage.traced_view("T05");
     const auto cast = [&](int x, int y) -> std::optional<bool> {
-        return stage.oracle.truth(shot, x, y).has_value() != stage.oracle.truth(shot, x, y + 1).has_value();
+        if (traced.truth(x, y).prop + traced.truth(x, y + 1).prop > 0) return std::nullopt;
+        return traced.is_terrain(x, y) != traced.is_terrain(x, y + 1);
     };
     add_misplaced(check, matching_edges(shot.picture.size, drawn, cast));
     return check;
@@ -107,28 +110,36 @@ Check check_skyline(Stage& stage) {
 Check check_shadows(Stage& stage) {
     Check check{"C12", "Lit or shadowed", {}, "too little ground is in view in T09"};
     for (const auto& [elevation, least_percent] : {std::pair{12.0, 99.5}, std::pair{1.5, 99.0}}) {
-        Scene scene = stage.viewer.scene("T09");
-        const dvec3 sun = bearing(azimuth_deg(sky_from_site(stage.frame, scene.time).sun), elevation);
-        scene.sun.direction = sun;
+        Scene scene = stage.planned("T09");
+        scene.sun.direction = bearing(azimuth_deg(scene.sun.direction), elevation);
         const DrawnFrame shot = stage.shoot(scene, {1280, 720});
+        const TracedFrame traced = stage.trace(shot.scene);
 
         std::map<int, Tally> bands;  // by powers of four in distance
         std::mutex mutex;
         const Tally all = tally_pixels(shot.picture, 5, [&](int x, int y) -> Verdict {
-            const auto truth = shot.is_terrain(x, y) && !on_shadow_edge(shot, x, y)
-                                   ? stage.oracle.truth(shot, x, y)
-                                   : std::nullopt;
-            if (!truth || stage.oracle.may_meet_prop(*truth, sun)) return std::nullopt;
-            const bool agrees = stage.oracle.sees(*truth, sun) == shot.sees_half_sun(x, y);
+            if (!shot.is_terrain(x, y) || !traced.is_terrain(x, y) || on_shadow_edge(shot, x, y)) return std::nullopt;
+            const bool agrees = (traced.truth(x, y).sunlit > 0.5) == shot.sees_half_sun(x, y);
             const std::scoped_lock lock(mutex);
-            bands[std::ilogb(glm::distance(truth->point, shot.eye)) / 2].add(agrees);
+            bands[std::ilogb(traced.truth(x, y).distance_m) / 2].add(agrees);
             return agrees;
         });
         add_share(check, fmt::format("of pixels under a {}° Sun", elevation), all, least_percent);
         for (const auto& [band, tally] : bands)
-            add_share(check, fmt::format("of pixels from {} m under a {}° Sun", std::pow(4, band), elevation),
-                      tally, 98, 100);
+            add_share(check, fmt::format("of pixels from {} m under a {}° Sun", std::pow(4, band), elevation), tally, 98, 100);
     }
+
+    // Down-Sun, most of each shadow hides behind what casts it. From above, its whole length shows.
+    Scene above = stage.planned("T09");
+    above.sun.direction = bearing(azimuth_deg(above.sun.direction), 12);
+    const DrawnFrame shot = stage.shoot(seen_from(above, above.camera.eye + dvec3(0, 0, 6), camera_axes(attitude(0, -90, 0))));
+    const TracedFrame traced = stage.trace(shot.scene);
+    const Tally overlap = tally_pixels(shot.picture, 1, [&](int x, int y) -> Verdict {
+        const bool drawn_dark = !shot.sees_half_sun(x, y);
+        const bool traced_dark = traced.truth(x, y).sunlit <= 0.5;
+        return traced.is_terrain(x, y) && (drawn_dark || traced_dark) ? Verdict(drawn_dark == traced_dark) : std::nullopt;
+    });
+    add_share(check, "of the shadows' area from above", overlap, 95);
     return check;
 }
 

@@ -1,4 +1,4 @@
-// Where the ground, its shadows and its edge are drawn, against the oracle.
+// Where the ground, its shadows and its edge are drawn, against the tracer.
 #pragma once
 
 #include "moonsite/verify/pictures/stage.h"

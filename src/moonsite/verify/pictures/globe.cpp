@@ -6,6 +6,7 @@
 #include "moonsite/io/png.h"
 #include "moonsite/levels/albedo_map.h"
 #include "moonsite/terrain/globe/globe_features.h"
+#include "moonsite/tracer/direct_light.h"
 
 namespace moonsite {
 namespace {
@@ -76,7 +77,7 @@ std::vector<Check> check_full_moon(Stage& stage) {
 
     Check pixels{"C07", "The full Moon"};
     const Hapke soil = hapke_set(stage.site.config().light.hapke_set);
-    const double irradiance = stage.gain("T12") * stage.oracle.sunlight(full);
+    const double irradiance = stage.gain("T12") * sunlight(stage.planned("T12"));
     const Tally tally = tally_pixels(full.picture, 4, [&](int x, int y) -> Verdict {
         const std::optional<double> here = from_centre(x, y) < 0.975 ? albedo(x, y) : std::nullopt;
         if (!here) return std::nullopt;

@@ -1,30 +1,19 @@
 #include "moonsite/verify/pictures/stage.h"
 
-#include "moonsite/openspace/install.h"
-
 namespace moonsite {
-namespace {
-
-fs::path installed(const Bundle& bundle, const fs::path& user_dir) {
-    install(bundle, user_dir);
-    return user_dir;
-}
-
-}  // namespace
-
 Bundle audit_bundle(const Site& site) {
     return make_bundle(site, BundleNames(default_bundle_name), true);
 }
 
 Stage::Stage(Site audited, const Bundle& bundle)
-    : scratch_(fs::temp_directory_path() / "audit"),
+    : installed_(bundle),
       site(std::move(audited)),
       atlas(site.atlas()),
       frame(site.frame()),
-      oracle(site, atlas),
-      viewer(installed(bundle, user_dir()), bundle.names),
+      terrain(site.terrain()),
+      tracer(site.config(), atlas_source(terrain, atlas), site.props(), 0),
       tour_(plan_tour(site, read_rover_csv(site.file("rover_path.csv")))),
-      installed_(viewer.state("T01")) {}
+      models_(viewer.state("T01")) {}
 
 DrawnFrame Stage::frame_of(const Scene& scene, Picture picture) const {
     const dmat3& axes = scene.camera.axes;
@@ -35,7 +24,7 @@ DrawnFrame Stage::frame_of(const Scene& scene, Picture picture) const {
 DrawnFrame Stage::shoot(Scene scene, ivec2 size, std::optional<Lens> lens) {
     scene.camera.size = size;
     scene.camera.lens = lens.value_or(Lens::with_field(size, 80));
-    return frame_of(scene, renderer_.draw(scene, installed_));
+    return frame_of(scene, renderer_.draw(scene, models_));
 }
 
 const DrawnFrame& Stage::view(const std::string& id) {
@@ -48,6 +37,19 @@ const DrawnFrame& Stage::view(const std::string& id) {
         views_.emplace(id, frame_of(scene, renderer_.draw(state)));
     }
     return views_.at(id);
+}
+
+Scene Stage::planned(const std::string& id) {
+    const View& view = plan(id);
+    Camera camera = viewer.scene(id).camera;
+    camera.size = usual_size;
+    camera.lens = Lens::with_field(usual_size, 80);
+    return lit_as(view, site.config().light, scene_at(frame, site.config().light, view.moment.time, camera));
+}
+
+const TracedFrame& Stage::traced_view(const std::string& id) {
+    if (!traced_views_.contains(id)) traced_views_.emplace(id, trace(planned(id)));
+    return traced_views_.at(id);
 }
 
 void Stage::change_scale(double view_scale) {

@@ -1,10 +1,10 @@
-// A bundle in a temporary user folder, a renderer to draw it, and the oracle to hold it to.
+// A bundle in a temporary user folder, a renderer to draw it, and the tracer to hold it to.
 #pragma once
 
-#include "moonsite/io/atomic_output.h"
 #include "moonsite/openspace/standin/installed_views.h"
 #include "moonsite/scene/views.h"
-#include "moonsite/verify/pictures/oracle.h"
+#include "moonsite/tracer/tracer.h"
+#include "moonsite/verify/pictures/frame.h"
 
 namespace moonsite {
 
@@ -18,7 +18,7 @@ public:
     explicit Stage(const Site& audited) : Stage(audited, audit_bundle(audited)) {}
     Stage(Site audited, const Bundle& bundle);
 
-    fs::path user_dir() const { return scratch_.path(); }
+    fs::path user_dir() const { return installed_.user_dir(); }
 
     /// One of the site's views, as it was planned.
     const View& plan(const std::string& view) const {
@@ -32,25 +32,33 @@ public:
     /// A view as its action shows it. It is drawn once, and kept until the scale changes.
     const DrawnFrame& view(const std::string& id);
 
+    TracedFrame trace(const Scene& scene) const { return {scene, tracer.render(scene, {.samples = 1, .bounces = 0})}; }
+
+    /// A view from where its action puts the camera, but lit as it was planned and not as the Lua has it.
+    Scene planned(const std::string& id);
+    const TracedFrame& traced_view(const std::string& id);
+
     void change_scale(double view_scale);
 
 private:
-    AtomicOutput scratch_;
+    TemporaryInstall installed_;
 
 public:
     const Site site;
     const Atlas atlas;
     const SiteFrame frame;
-    const Oracle oracle;
-    InstalledViews viewer;
+    const Terrain terrain;
+    const Tracer tracer;
+    InstalledViews& viewer = installed_.views;
 
 private:
     DrawnFrame frame_of(const Scene& scene, Picture picture) const;
 
     Tour tour_;
     Renderer renderer_{{.size = usual_size}};
-    EngineState installed_;  ///< Whose models and shaders draw every scene.
+    EngineState models_;  ///< Whose models and shaders draw every scene.
     std::map<std::string, DrawnFrame> views_;
+    std::map<std::string, TracedFrame> traced_views_;
 };
 
 /// The same scene in another of the shaders' modes.
