@@ -11,7 +11,7 @@ namespace {
 struct Installed {
     Scratch scratch;
     Site site{make_site(small_site({"rover.waypoints_m=[[50,0],[-50,0]]", "finest_texel_m=0.125",
-                                    "site={latitude_deg: -30, longitude_deg: 300}"}),
+                                    "preset=mare", "site={latitude_deg: -30, longitude_deg: 300}"}),
                         scratch / "site")};
     fs::path user = scratch / "my \"user\" ]] földer";
     BundleNames names{"demo"};

@@ -64,8 +64,9 @@ TEST_CASE("Props have their computed radiance and colours, and cast the CPU's sh
                 const bool cast = is_blocked(props[0], lit.point(x, y) + 0.002 * lit.normal(x, y), light);
                 if (!drawn && !cast) return std::nullopt;
                 const bool ground_may_shadow =
-                    !on_prop && cast_ray(stage.frame, stage.atlas.height_field(), lit.point(x, y) + dvec3(0, 0, 1e-4),
-                                         bearing(azimuth_deg(sun), elevation_deg(sun) - 1));
+                    !on_prop &&
+                    cast_ray(stage.frame, stage.atlas.height_field(), lit.point(x, y) + dvec3(0, 0, 1e-4),
+                             bearing(azimuth_deg(sun), elevation_deg(sun) - 1));
                 return ground_may_shadow ? std::nullopt : std::optional(drawn == cast);
             },
             15);

@@ -18,11 +18,13 @@ struct Share {
 };
 
 /// The ground along a ray from `origin`, out to where it can no longer matter.
-HeightField ground_from(const TracedSite& world, const dvec3& origin, const dvec3& direction, double footprint_m, double spread) {
+HeightField ground_from(const TracedSite& world, const dvec3& origin, const dvec3& direction,
+                        double footprint_m, double spread) {
     const dvec2 start = world.frame.map_and_height(origin);
     return [&world, origin, direction, start, footprint_m, spread](dvec2 map) -> std::optional<GroundPoint> {
         const double distance_m = glm::distance(map, start) / glm::length(dvec2(direction));
-        if (distance_m > 250e3 || world.frame.map_and_height(origin + direction * distance_m).z > 12e3) return std::nullopt;
+        if (distance_m > 250e3 || world.frame.map_and_height(origin + direction * distance_m).z > 12e3)
+            return std::nullopt;
         return world.ground(map, std::max(footprint_m, spread * distance_m));
     };
 }
@@ -31,7 +33,8 @@ HeightField ground_from(const TracedSite& world, const dvec3& origin, const dvec
 bool is_shadow_edge(const Frame& frame, int x, int y) {
     const float own = frame.truth.at(x, y).sunlit;
     bool edge = own > 0 && own < 1;
-    for_each_texel(Window{x, y, 1, 1}.grown(1), [&](int i, int j) { edge = edge || (frame.truth.at(i, j).sunlit > 0.5) != (own > 0.5); });
+    for_each_texel(Window{x, y, 1, 1}.grown(1),
+                   [&](int i, int j) { edge = edge || (frame.truth.at(i, j).sunlit > 0.5) != (own > 0.5); });
     return edge;
 }
 
@@ -44,11 +47,15 @@ Share shadows_agreeing(const TracedSite& world, const Scene& scene, const dvec3&
         for (int x = 1; x + 1 < camera.size.x; x += 7) {
             const PixelTruth& truth = frame.truth.at(x, y);
             if (!is_terrain(truth) || is_shadow_edge(frame, x, y)) continue;
-            const double footprint_m = truth.distance_m * camera.lens.pixel_angle(camera.lens.direction({x, y}));
-            const dvec2 map = world.frame.map_and_height(camera.eye + ray_of(camera, x, y) * double{truth.distance_m});
+            const double footprint_m =
+                truth.distance_m * camera.lens.pixel_angle(camera.lens.direction({x, y}));
+            const dvec2 map =
+                world.frame.map_and_height(camera.eye + ray_of(camera, x, y) * double{truth.distance_m});
             const GroundPoint ground = world.ground(map, footprint_m);
             const dvec3 start = world.frame.cartesian(map, ground.height_m + 0.01 * ground.texel_m);
-            const bool lit = glm::dot(dvec3(truth.normal), sun) > 0 && !cast_ray(world.frame, ground_from(world, start, sun, footprint_m, 1.0 / 512), start, sun);
+            const bool lit =
+                glm::dot(dvec3(truth.normal), sun) > 0 &&
+                !cast_ray(world.frame, ground_from(world, start, sun, footprint_m, 1.0 / 512), start, sun);
             share.add(lit == (truth.sunlit > 0.5));
         }
     }
@@ -63,11 +70,13 @@ void check_shadows(const std::string& kind) {
         const auto azimuth = static_cast<double>(std::ranges::min_element(skyline) - skyline.begin());
         Share all;
         for (const double height_m : {1.5, 300.0}) {
-            const Scene scene = world.scene({7, -12}, height_m, {azimuth + 110, -25}, {azimuth, elevation}, {256, 192});
+            const Scene scene =
+                world.scene({7, -12}, height_m, {azimuth + 110, -25}, {azimuth, elevation}, {256, 192});
             const Share share = shadows_agreeing(world, scene, scene.sun.direction);
             all = {all.judged + share.judged, all.passed + share.passed};
         }
-        fmt::print("{}, Sun at {}: {:.2f} % of {} pixels agree\n", kind, elevation, all.percent(), all.judged);
+        fmt::print("{}, Sun at {}: {:.2f} % of {} pixels agree\n", kind, elevation, all.percent(),
+                   all.judged);
         CHECK(all.judged > 500);
         CHECK(all.percent() >= 99.5);
     }
@@ -95,20 +104,29 @@ void check_landing_views(const std::string& kind) {
             const PixelTruth& truth = frame.truth.at(x, y);
             labelled.insert(ids.at(x, y));
             if (truth.kind != SurfaceClass::soil) return;
-            const dvec3 point = world.frame.map_and_height(camera.eye + ray_of(camera, x, y) * double{truth.distance_m});
-            const double height_m = bilinear(grid.index(point), [&](int i, int j) { return exported.height(i, j); });
-            depths.add(std::abs(point.z + world.frame.origin_height_m() - height_m) < truth.distance_m / camera.lens.focal_px.x / 4);
+            const dvec3 point =
+                world.frame.map_and_height(camera.eye + ray_of(camera, x, y) * double{truth.distance_m});
+            const double height_m =
+                bilinear(grid.index(point), [&](int i, int j) { return exported.height(i, j); });
+            depths.add(std::abs(point.z + world.frame.origin_height_m() - height_m) <
+                       truth.distance_m / camera.lens.focal_px.x / 4);
         });
 
         Share rocks;
         world.terrain.rocks().for_each(area, pixel_m, [&](const Rock& rock) {
-            const dvec3 seen = (world.frame.cartesian(rock.position, world.ground(rock.position, pixel_m).height_m) - camera.eye) * camera.axes;
+            const dvec3 seen =
+                (world.frame.cartesian(rock.position, world.ground(rock.position, pixel_m).height_m) -
+                 camera.eye) *
+                camera.axes;
             const ivec2 pixel = camera.lens.pixel(seen);
             // A small rock may lie beneath a larger one, which then has its label.
-            if (rock.diameter_m / seen.z * camera.lens.focal_px.x < 3 || !frame.truth.window().grown(-3).contains(pixel.x, pixel.y)) return;
+            if (rock.diameter_m / seen.z * camera.lens.focal_px.x < 3 ||
+                !frame.truth.window().grown(-3).contains(pixel.x, pixel.y))
+                return;
             rocks.add(labelled.contains(rock.id) || ids.at(pixel.x, pixel.y) != 0);
         });
-        fmt::print("{} at {} m: {:.2f} % of the soil, {} of {} rocks\n", kind, away_m, depths.percent(), rocks.passed, rocks.judged);
+        fmt::print("{} at {} m: {:.2f} % of the soil, {} of {} rocks\n", kind, away_m, depths.percent(),
+                   rocks.passed, rocks.judged);
         CHECK(depths.percent() >= 99);
         CHECK(rocks.judged > 5);
         CHECK(rocks.passed == rocks.judged);
@@ -118,7 +136,8 @@ void check_landing_views(const std::string& kind) {
 }  // namespace
 
 TEST_EACH_GROUND("Lit or shadowed agrees with the brute-force caster", check_shadows)
-TEST_EACH_GROUND("From 40 m up, far from the path too, rocks are labelled and depth is the terrain's", check_landing_views)
+TEST_EACH_GROUND("From 40 m up, far from the path too, rocks are labelled and depth is the terrain's",
+                 check_landing_views)
 
 TEST_CASE("The comparison of shadows catches a Sun that is a degree out") {
     const TracedSite world("mare");
@@ -127,7 +146,9 @@ TEST_CASE("The comparison of shadows catches a Sun that is a degree out") {
     CHECK(shadows_agreeing(world, scene, bearing(90, 2)).percent() < 99);
 }
 
-TEST_CASE("Each pixel's distance is the brute-force caster's, near the ground, through a long lens and from orbit") {
+TEST_CASE(
+    "Each pixel's distance is the brute-force caster's, near the ground, through a long lens and from "
+    "orbit") {
     const TracedSite world("highland", {"rocks.cover=0.05"});
     struct Case {
         dvec2 map;
@@ -136,7 +157,8 @@ TEST_CASE("Each pixel's distance is the brute-force caster's, near the ground, t
         double field_deg;
     };
     for (const auto& [map, height_m, pitch_deg, field_deg] :
-         {Case{{3, 4}, 0.25, -10, 100}, Case{{-2e3, 9e3}, 1.5, -5, 80}, Case{{20, 20}, 300, -20, 0.5}, Case{{-300e3, 200e3}, 9e3, -30, 60}}) {
+         {Case{{3, 4}, 0.25, -10, 100}, Case{{-2e3, 9e3}, 1.5, -5, 80}, Case{{20, 20}, 300, -20, 0.5},
+          Case{{-300e3, 200e3}, 9e3, -30, 60}}) {
         CAPTURE(height_m);
         Scene scene = world.scene(map, height_m, {115, pitch_deg}, {90, 30});
         scene.camera.lens = Lens::with_field(scene.camera.size, field_deg);
@@ -151,15 +173,20 @@ TEST_CASE("Each pixel's distance is the brute-force caster's, near the ground, t
                 const HeightField ground = [&](dvec2 at) -> std::optional<GroundPoint> {
                     const dvec3 vertical = world.frame.direction(at) * world.frame.axes();
                     const dvec3 eye = camera.eye + dvec3(0, 0, moon_radius_m + world.frame.origin_height_m());
-                    const double distance_m = glm::length(glm::cross(eye, vertical)) / glm::length(glm::cross(ray, vertical));
-                    return distance_m < 200e3 ? std::optional(world.ground(at, std::max(spread * distance_m, 1e-3))) : std::nullopt;
+                    const double distance_m =
+                        glm::length(glm::cross(eye, vertical)) / glm::length(glm::cross(ray, vertical));
+                    return distance_m < 200e3
+                               ? std::optional(world.ground(at, std::max(spread * distance_m, 1e-3)))
+                               : std::nullopt;
                 };
                 const double cast_m = cast_ray(world.frame, ground, camera.eye, ray).value_or(HUGE_VAL);
                 const double traced_m = frame.truth.at(x, y).distance_m;
-                share.add(cast_m == traced_m || std::abs(cast_m - traced_m) < 2 * spread * std::min(cast_m, traced_m));
+                share.add(cast_m == traced_m ||
+                          std::abs(cast_m - traced_m) < 2 * spread * std::min(cast_m, traced_m));
             }
         }
-        fmt::print("From {} m: {:.2f} % of {} pixels within two footprints\n", height_m, share.percent(), share.judged);
+        fmt::print("From {} m: {:.2f} % of {} pixels within two footprints\n", height_m, share.percent(),
+                   share.judged);
         CHECK(share.percent() >= 98);
     }
 }
@@ -169,8 +196,10 @@ TEST_CASE("From 2000 km the Moon is a whole disk of the right size") {
     const Scene scene = world.scene({400e3, -400e3}, 2000e3, {0, -90}, {90, 80}, {200, 200});
     const Frame frame = world.tracer.render(scene, one_sample);
     int on_ground = 0;
-    for_each_texel(frame.truth.window(), [&](int x, int y) { on_ground += is_terrain(frame.truth.at(x, y)) ? 1 : 0; });
-    const double radius_px = scene.camera.lens.focal_px.x * std::tan(std::asin(moon_radius_m / (moon_radius_m + 2000e3)));
+    for_each_texel(frame.truth.window(),
+                   [&](int x, int y) { on_ground += is_terrain(frame.truth.at(x, y)) ? 1 : 0; });
+    const double radius_px =
+        scene.camera.lens.focal_px.x * std::tan(std::asin(moon_radius_m / (moon_radius_m + 2000e3)));
     CHECK(on_ground == Approx(pi * square(radius_px)).epsilon(0.01));
 }
 

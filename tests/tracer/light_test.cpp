@@ -15,10 +15,14 @@ GroundSource shaped_ground(GroundSource like, double albedo, const std::function
         Sample sample;
         sample.ground = Raster<double>(texels);
         sample.rock_height = {texels, 0};
-        for_each_texel(texels, [&](int x, int y) { sample.ground.at(x, y) = height_m(levels[level].grid().centre(x, y)); });
+        for_each_texel(texels, [&](int x, int y) {
+            sample.ground.at(x, y) = height_m(levels[level].grid().centre(x, y));
+        });
         return sample;
     };
-    like.albedo = [albedo](int, const Window&) { return Raster<float>({0, 0, albedo_cells + 1, albedo_cells + 1}, static_cast<float>(albedo)); };
+    like.albedo = [albedo](int, const Window&) {
+        return Raster<float>({0, 0, albedo_cells + 1, albedo_cells + 1}, static_cast<float>(albedo));
+    };
     return like;
 }
 
@@ -34,7 +38,8 @@ void check_exposure(const std::string& kind) {
     int pictures = 0;
     for (const double elevation : {1.5, 5.0, 12.0, 45.0, 90.0}) {
         for (const double heading : {0, 60, 120, 180, 240, 300}) {
-            const Scene scene = world.scene({-20, 9}, 1.5, {heading, -15}, {heading + heading / 2, elevation}, {96, 64});
+            const Scene scene =
+                world.scene({-20, 9}, 1.5, {heading, -15}, {heading + heading / 2, elevation}, {96, 64});
             const Frame frame = world.tracer.render(scene, {});
             const Image image = picture_of(world.tracer, scene, frame);
             std::vector<int> greys;
@@ -60,7 +65,8 @@ double fine_contrast(const Frame& frame) {
     const Window inner = frame.radiance.window().grown(-1);
     for_each_texel(inner, [&](int x, int y) {
         const double here = frame.radiance.at(x, y).g;
-        differences += square(here - frame.radiance.at(x + 1, y).g) + square(here - frame.radiance.at(x, y + 1).g);
+        differences +=
+            square(here - frame.radiance.at(x + 1, y).g) + square(here - frame.radiance.at(x, y + 1).g);
         sum += here;
     });
     return std::sqrt(differences * inner.width * inner.height) / sum;
@@ -85,15 +91,22 @@ TEST_CASE("Fine contrast does not jump as the camera passes from one level to th
 }
 
 TEST_CASE("The shadow in a spherical bowl has the closed form's light") {
-    // Ingersoll, Svitek and Murray 1992: a Lambert bowl that is a part f of its sphere is lit evenly from within.
+    // Ingersoll, Svitek and Murray 1992: a Lambert bowl that is a part f of its sphere is lit evenly from
+    // within.
     const TracedSite world("highland", {"light.colour=false"});
     constexpr double sphere_m = 72.5;
     constexpr double depth_m = 20;
     constexpr double f = depth_m / (2 * sphere_m);
     constexpr double tint = 2.5;
-    const Tracer tracer(world.site.config(), shaped_ground(terrain_source(world.terrain), tint, [](dvec2 map) {
-        return std::min(sphere_m - depth_m - std::sqrt(std::max(square(sphere_m) - glm::dot(map, map), 0.0)), 0.0);
-    }), {}, 0);
+    const Tracer tracer(
+        world.site.config(),
+        shaped_ground(terrain_source(world.terrain), tint,
+                      [](dvec2 map) {
+                          return std::min(sphere_m - depth_m -
+                                              std::sqrt(std::max(square(sphere_m) - glm::dot(map, map), 0.0)),
+                                          0.0);
+                      }),
+        {}, 0);
     const double albedo = tint * normal_albedo(hapke_set("lroc_highland"));
     Scene scene{.camera = {{0, 0, 70}, camera_axes(attitude(0, -90, 0)), {256, 256}},
                 .sun = {bearing(70, 15), astronomical_unit_m},
@@ -105,14 +118,17 @@ TEST_CASE("The shadow in a spherical bowl has the closed form's light") {
         const double expected = once * (1 - std::pow(albedo * f, bounces)) / (1 - albedo * f);
         std::vector<double> errors;
         for_each_texel(frame.truth.window().grown(-3), [&](int x, int y) {
-            const dvec3 point = scene.camera.eye + ray_of(scene.camera, x, y) * double{frame.truth.at(x, y).distance_m};
+            const dvec3 point =
+                scene.camera.eye + ray_of(scene.camera, x, y) * double{frame.truth.at(x, y).distance_m};
             bool deep = glm::length(dvec2(point)) < 45;
-            for_each_texel(Window{x, y, 1, 1}.grown(2), [&](int i, int j) { deep = deep && frame.truth.at(i, j).sunlit == 0; });
+            for_each_texel(Window{x, y, 1, 1}.grown(2),
+                           [&](int i, int j) { deep = deep && frame.truth.at(i, j).sunlit == 0; });
             if (deep) errors.push_back(frame.radiance.at(x, y).g / expected - 1);
         });
         const auto count = static_cast<double>(errors.size());
         const double mean = std::accumulate(errors.begin(), errors.end(), 0.0) / count;
-        const double rms = std::sqrt(std::inner_product(errors.begin(), errors.end(), errors.begin(), 0.0) / count);
+        const double rms =
+            std::sqrt(std::inner_product(errors.begin(), errors.end(), errors.begin(), 0.0) / count);
         fmt::print("Bowl, {} bounces: mean error {:.2f} %, RMS {:.2f} %\n", bounces, 100 * mean, 100 * rms);
         CHECK(errors.size() > 5000);
         CHECK(std::abs(mean) < 0.03);
@@ -130,7 +146,9 @@ TEST_CASE("Level ground has Hapke's radiance under each light, and a wall's penu
                 .sun = {bearing(200, 40), 1.01 * astronomical_unit_m},
                 .earth = {bearing(10, 50), earth_mean_distance_m, 0}};
     const auto middle = [&] { return tracer.render(scene, one_sample).radiance.at(50, 50).g; };
-    const auto reflected = [&](const dvec3& light) { return radiance_factor(soil, {0, 0, 1}, light, {0, 0, 1}); };
+    const auto reflected = [&](const dvec3& light) {
+        return radiance_factor(soil, {0, 0, 1}, light, {0, 0, 1});
+    };
     CHECK(middle() == Approx(reflected(scene.sun.direction) / square(1.01)).epsilon(1e-3));
 
     scene.sun.direction = -scene.earth.direction;
@@ -138,21 +156,24 @@ TEST_CASE("Level ground has Hapke's radiance under each light, and a wall's penu
     CHECK(middle() == Approx(reflected(scene.earth.direction) * 6.2e-5).epsilon(0.01));
 
     scene.earth.brightness = 0;
-    scene.lamps = {{.position = {3, 0, 4}, .axis = {-0.6, 0, -0.8}, .intensity_cd = sunlight_lx, .beam_deg = 30}};
+    scene.lamps = {
+        {.position = {3, 0, 4}, .axis = {-0.6, 0, -0.8}, .intensity_cd = sunlight_lx, .beam_deg = 30}};
     CHECK(middle() == Approx(reflected({0.6, 0, 0.8}) / 25).epsilon(2e-3));
 
-    // The wall's edge is known only to a texel of the level that a ray uses 100 m away, so the penumbra's width
-    // is measured and not its place.
+    // The wall's edge is known only to a texel of the level that a ray uses 100 m away, so the penumbra's
+    // width is measured and not its place.
     scene.lamps.clear();
     scene.sun = {bearing(90, degrees(std::atan(0.2))), astronomical_unit_m};
     const Frame frame = tracer.render(scene, one_sample);
     int partly_lit = 0;
-    for (int x = 0; x < 101; ++x) partly_lit += frame.truth.at(x, 50).sunlit > 0 && frame.truth.at(x, 50).sunlit < 1 ? 1 : 0;
+    for (int x = 0; x < 101; ++x)
+        partly_lit += frame.truth.at(x, 50).sunlit > 0 && frame.truth.at(x, 50).sunlit < 1 ? 1 : 0;
     const double width_m = 2 * radians(sun_radius_deg) * 20 / square(scene.sun.direction.z);
     CHECK(partly_lit * 10 / scene.camera.lens.focal_px.x == Approx(width_m).epsilon(0.1));
 }
 
-TEST_CASE("The Sun and the Earth in the sky send the light that the ground receives, however small they are") {
+TEST_CASE(
+    "The Sun and the Earth in the sky send the light that the ground receives, however small they are") {
     const TracedSite world("mare");
     for (const double field_deg : {4.0, 60.0}) {
         Scene scene = world.scene({0, 0}, 2, {0, 60}, {0, 60.3}, {120, 120});
@@ -167,16 +188,19 @@ TEST_CASE("The Sun and the Earth in the sky send the light that the ground recei
         scene.earth = {scene.sun.direction, earth_mean_distance_m};
         CHECK(irradiance() < 1e-6);
         scene.sun.direction = bearing(170, 0);
-        CHECK(irradiance() == Approx(earthlight(scene, world.site.config().light)).epsilon(field_deg < 10 ? 0.03 : 0.2));
+        CHECK(irradiance() ==
+              Approx(earthlight(scene, world.site.config().light)).epsilon(field_deg < 10 ? 0.03 : 0.2));
     }
 }
 
 TEST_CASE("A prop has its material's radiance, casts a shadow, and is lit from below by the ground") {
-    const TracedSite world("mare", {"props=[{model: lander, position_m: [20, 0], colour: 0.5, metallic: 0, roughness: 0.6}]"});
+    const TracedSite world(
+        "mare", {"props=[{model: lander, position_m: [20, 0], colour: 0.5, metallic: 0, roughness: 0.6}]"});
     const Scene scene = world.scene({20, -12}, 1.5, {0, 0}, {150, 25}, {200, 150});
     const Frame direct = world.tracer.render(scene, one_sample);
     const Frame bounced = world.tracer.render(scene, {.samples = 1, .bounces = 1});
-    const Frame bare = Tracer(world.site.config(), terrain_source(world.terrain), {}, 0).render(scene, one_sample);
+    const Frame bare =
+        Tracer(world.site.config(), terrain_source(world.terrain), {}, 0).render(scene, one_sample);
     const OpaqueSurface paint(dvec3(0.5), 0, 0.6);
     int lit = 0, right = 0, shaded = 0, filled = 0, shadow = 0;
     for_each_texel(direct.truth.window(), [&](int x, int y) {
@@ -184,7 +208,8 @@ TEST_CASE("A prop has its material's radiance, casts a shadow, and is lit from b
         shadow += is_terrain(truth) && truth.sunlit == 0 && bare.truth.at(x, y).sunlit == 1 ? 1 : 0;
         if (truth.kind != SurfaceClass::prop) return;
         const dvec3 sun = scene.sun.direction;
-        const double expected = truth.sunlit * pi * glm::dot(dvec3(truth.normal), sun) * paint.brdf(truth.normal, -ray_of(scene.camera, x, y), sun).g;
+        const double expected = truth.sunlit * pi * glm::dot(dvec3(truth.normal), sun) *
+                                paint.brdf(truth.normal, -ray_of(scene.camera, x, y), sun).g;
         ++(truth.sunlit > 0 ? lit : shaded);
         right += truth.sunlit > 0 && direct.radiance.at(x, y).g == Approx(expected).epsilon(0.01) ? 1 : 0;
         filled += truth.sunlit == 0 && bounced.radiance.at(x, y).g > 1e-4 ? 1 : 0;

@@ -71,17 +71,30 @@ struct WithPoses : WithSite {
 TEST_CASE("A stereo rig's depth, rock rows and lamp shadows are those of the site, by either renderer") {
     const Scratch scratch;
     const Site site(make_site(small_site({"rocks.cover=0.1"}), scratch / "site"));
-    scratch.write("rig.yaml",
-                  "width_px: 200\nheight_px: 120\nfx_px: 180\nfy_px: 150\ncx_px: 80\ncy_px: 70\nbaseline_m: 0.3\n"
-                  "lamps: [{x_m: 2, y_m: 1, beam_deg: 120}]\n");
+    scratch.write(
+        "rig.yaml",
+        "width_px: 200\nheight_px: 120\nfx_px: 180\nfy_px: 150\ncx_px: 80\ncy_px: 70\nbaseline_m: 0.3\n"
+        "lamps: [{x_m: 2, y_m: 1, beam_deg: 120}]\n");
     scratch.write("poses.csv", "x_m,y_m,heading_deg,pitch_deg,roll_deg,height_m\n0,0,30,-40,10,1.5\n");
     const std::string renderer = GENERATE("--as-openspace", "--samples 1 --bounces 0");
     CAPTURE(renderer);
-    REQUIRE(run(scratch, "render-view site --view T06 --camera rig.yaml --poses poses.csv --out frames " + renderer).status == 0);
+    REQUIRE(run(scratch,
+                "render-view site --view T06 --camera rig.yaml --poses poses.csv --out frames " + renderer)
+                .status == 0);
     CHECK(contents_of(scratch / "frames").size() == 14);
+    // The shaders draw the atlas, and the tracer the terrain at about a pixel's size.
     const Atlas atlas = site.atlas();
+    const Grid fine{1.0 / 128};
+    const Sample sample =
+        site.terrain().sample(fine, fine.covering(Bounds::around({0, 0}, 8)), surface_channels);
+    const HeightField ground = [&](dvec2 map) -> std::optional<GroundPoint> {
+        if (renderer == "--as-openspace" || glm::length(map) > 7.9) return atlas.ground_at(map);
+        return GroundPoint{bilinear(fine.index(map), [&](int x, int y) { return sample.height(x, y); }),
+                           fine.texel_m};
+    };
     const std::vector<CatalogueRow> rocks = read_catalogue(site.file("rocks.csv"), FeatureKind::rocks);
-    CHECK(parse_npy(MappedFile(scratch / "frames/frame_00000_left_depth.npy").bytes(), "depth").columns == 200);
+    CHECK(parse_npy(MappedFile(scratch / "frames/frame_00000_left_depth.npy").bytes(), "depth").columns ==
+          200);
 
     const FrameFiles left(scratch / "frames/frame_00000_left");
     const FrameFiles right(scratch / "frames/frame_00000_right");
@@ -98,14 +111,17 @@ TEST_CASE("A stereo rig's depth, rock rows and lamp shadows are those of the sit
             if (std::isnan(depth.at(x, y))) return;
             const dvec3 point = frame.point(x, y, depth.at(x, y));
             const dvec3 map = site.frame().map_and_height(point);
-            const double atlas_m = atlas.height_m(map).value_or(1e9);
-            on_ground += std::abs(map.z - atlas_m) < 0.005 ? 1 : 0;
+            const double ground_m = ground(map).value().height_m;
+            // On a rock's wall, a slip of a fraction of a pixel is a large one in height.
+            const double slope = std::abs(ground(map + dvec2(0.004, 0.004)).value().height_m - ground_m) / 0.004;
+            on_ground += std::abs(map.z - ground_m) < 0.005 * std::hypot(1, slope) ? 1 : 0;
             if (const auto row = static_cast<std::size_t>(rows.at(x, y)); row > 0 && row <= rocks.size()) {
                 const CatalogueRow& rock = rocks[row - 1];
-                ++(glm::distance(rock.position, dvec2(map)) < 0.9 * rock.diameter_m + 0.03 ? on_rocks : off_rocks);
+                ++(glm::distance(rock.position, dvec2(map)) < 0.9 * rock.diameter_m + 0.03 ? on_rocks
+                                                                                           : off_rocks);
             }
-            const dvec3 start = site.frame().cartesian(map, atlas_m + 3e-4);
-            const auto hit = cast_ray(site.frame(), atlas.height_field(), start, glm::normalize(lamp - start));
+            const dvec3 start = site.frame().cartesian(map, ground_m + 3e-4);
+            const auto hit = cast_ray(site.frame(), ground, start, glm::normalize(lamp - start));
             const bool blocked = hit.value_or(1e9) < glm::distance(lamp, start);
             shadowed += blocked ? 1 : 0;
             constexpr double brightest_earthshine = 1e-5;
@@ -119,24 +135,27 @@ TEST_CASE("A stereo rig's depth, rock rows and lamp shadows are those of the sit
     }
 }
 
-TEST_CASE_METHOD(WithPoses, "Rocks far from the path can be traced to their ids, and features lie within their outlines") {
-    const FrameFiles frame = frame_at("x_m,y_m,heading_deg,pitch_deg,height_m\n30000,-20000,0,-90,12\n", " --size 256x256 --layers ALL");
+TEST_CASE_METHOD(
+    WithPoses, "Rocks far from the path can be traced to their ids, and features lie within their outlines") {
+    const FrameFiles frame = frame_at("x_m,y_m,heading_deg,pitch_deg,height_m\n30000,-20000,0,-90,12\n",
+                                      " --size 256x256 --layers ALL");
     const Json features = Json::parse(read_text(frame.stem + "_features.json"));
     const Raster<float> numbers = frame.raster("rock");
     const Raster<float> depth = frame.raster("depth");
     const Site site(scratch / "output/site");
     std::map<std::string, Rock> near;
-    site.terrain().rocks().for_each(Bounds::around({30e3, -20e3}, 20), 0, [&](const Rock& rock) { near[rock_name(rock.id)] = rock; });
-    const MappedFile classes(frame.stem + "_class.npy");
-    const NpyArray kinds = parse_npy(classes.bytes(), "class");
-    REQUIRE(kinds.item_bytes == 1);
+    site.terrain().rocks().for_each(Bounds::around({30e3, -20e3}, 20), 0,
+                                    [&](const Rock& rock) { near[rock_name(rock.id)] = rock; });
+    const std::string classes = read_text(frame.stem + "_class.npy");
+    REQUIRE(mentions(classes, "'|u1'"));
 
     std::map<std::string, int> pixels;
     for_each_texel(numbers.window(), [&](int x, int y) {
-        REQUIRE(kinds.data[y * 256 + x] == (numbers.at(x, y) > 0 ? 2 : 1));
+        REQUIRE(classes.at(128 + y * 256 + x) == (numbers.at(x, y) > 0 ? 2 : 1));
         if (numbers.at(x, y) == 0) return;
         const Json& others = frame.pose["other_rocks"];
-        const std::string id = others["ids"].at(static_cast<std::size_t>(numbers.at(x, y)) - others["first"].get<std::size_t>());
+        const std::string id =
+            others["ids"].at(static_cast<std::size_t>(numbers.at(x, y)) - others["first"].get<std::size_t>());
         const dvec2 map = site.frame().map_and_height(frame.point(x, y, depth.at(x, y)));
         REQUIRE(glm::distance(near.at(id).position, map) < near.at(id).diameter_m + 0.1);
         ++pixels[id];
@@ -150,22 +169,27 @@ TEST_CASE_METHOD(WithPoses, "Rocks far from the path can be traced to their ids,
         if (crater["visible"] != 1) continue;
         ++whole_craters;
         const ivec2 pixel = glm::round(crater["outline_px"][5].get<dvec2>());
-        const dvec2 map = site.frame().map_and_height(frame.point(pixel.x, pixel.y, depth.at(pixel.x, pixel.y)));
-        CHECK(glm::distance(map, {crater["x_m"], crater["y_m"]}) == Approx(crater["diameter_m"].get<double>() / 2).margin(0.2));
+        const dvec2 map =
+            site.frame().map_and_height(frame.point(pixel.x, pixel.y, depth.at(pixel.x, pixel.y)));
+        CHECK(glm::distance(map, {crater["x_m"], crater["y_m"]}) ==
+              Approx(crater["diameter_m"].get<double>() / 2).margin(0.2));
     }
     CHECK(whole_craters > 10);
 }
 
-TEST_CASE_METHOD(WithPoses, "A pose may be Cartesian or geographic, and its angles are about the local vertical") {
+TEST_CASE_METHOD(WithPoses,
+                 "A pose may be Cartesian or geographic, and its angles are about the local vertical") {
     const SiteFrame site = Site(scratch / "output/site").frame();
-    const FrameFiles far = frame_at("x_m,y_m,heading_deg,pitch_deg,height_m,utc\n100000,0,0,0,500,2026-10-18T00:00:00.25\n");
+    const FrameFiles far =
+        frame_at("x_m,y_m,heading_deg,pitch_deg,height_m,utc\n100000,0,0,0,500,2026-10-18T00:00:00.25\n");
     const dvec3 up = site.direction({100e3, 0}) * site.axes();
     CHECK(angle_between(-far.axis(1), up) < 1e-9);
     CHECK(far.pose["utc"] == "2026-10-18T00:00:00.25");
 
     const Place place = place_of(site.direction({100e3, 0}));
     const double altitude_m = site.map_and_height(far.eye()).z;
-    const FrameFiles geographic = frame_at(fmt::format("Lat,Lon,altitude_m,heading_deg\n{},{},{},0\n", place.latitude_deg, place.longitude_deg, altitude_m));
+    const FrameFiles geographic = frame_at(fmt::format("Lat,Lon,altitude_m,heading_deg\n{},{},{},0\n",
+                                                       place.latitude_deg, place.longitude_deg, altitude_m));
     CHECK(glm::distance(geographic.eye(), far.eye()) < 1e-3);
     CHECK(angle_between(geographic.axis(2), SiteFrame(place).axes()[1] * site.axes()) < 1e-9);
 
@@ -175,7 +199,8 @@ TEST_CASE_METHOD(WithPoses, "A pose may be Cartesian or geographic, and its angl
     CHECK(angle_between(cartesian.axis(2), {0, 1, 0}) < 1e-7);
     CHECK(angle_between(cartesian.axis(1), {0, 0, -1}) < 1e-7);
 
-    CHECK(mentions(refusal_of("x_m,y_m,z_m,heading_deg\n10,0,9,0\n10,0,-5,0\n"), "poses.csv:3: the camera is"));
+    CHECK(
+        mentions(refusal_of("x_m,y_m,z_m,heading_deg\n10,0,9,0\n10,0,-5,0\n"), "poses.csv:3: the camera is"));
     CHECK(mentions(refusal_of("x_m,y_m,z_m,height_m,heading_deg\n10,0,9,2,0\n"), "not both"));
     CHECK(mentions(refusal_of("x_m,y_m,z_m,qx,qy,qz,qw\n10,0,9,1,0,0,1\n"), "quaternion"));
     CHECK(mentions(refusal_of("lat,lon,heading_deg\n0.67,203,0\n"), "the limit is 500 km"));
@@ -183,9 +208,12 @@ TEST_CASE_METHOD(WithPoses, "A pose may be Cartesian or geographic, and its angl
 
 TEST_CASE("A camera inside a prop is refused, or on the rover's path marked") {
     const Scratch scratch;
-    scratch.write("room.obj", "v -1 0 -1\nv 1 0 -1\nv 1 0 1\nv -1 0 1\nv -1 3 -1\nv 1 3 -1\nv 1 3 1\nv -1 3 1\n"
-                              "f 1 2 3 4\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n");
-    make_site(small_site({fmt::format("props=[{{model: '{}', position_m: [0, 0]}}]", (scratch / "room.obj").string())}), scratch / "site");
+    scratch.write("room.obj",
+                  "v -1 0 -1\nv 1 0 -1\nv 1 0 1\nv -1 0 1\nv -1 3 -1\nv 1 3 -1\nv 1 3 1\nv -1 3 1\n"
+                  "f 1 2 3 4\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n");
+    make_site(small_site({fmt::format("props=[{{model: '{}', position_m: [0, 0]}}]",
+                                      (scratch / "room.obj").string())}),
+              scratch / "site");
     scratch.write("rig.yaml", "width_px: 16\nheight_px: 16\nstep_m: 2\n");
     const Outcome driven = run(scratch, "render-view site --camera rig.yaml --out frames");
     CHECK(mentions(driven.out, "In frame 1 the camera is inside the prop 'room'"));
@@ -193,7 +221,9 @@ TEST_CASE("A camera inside a prop is refused, or on the rover's path marked") {
     const FrameFiles second(scratch / "frames/frame_00001_left");
     CHECK(!first.pose.contains("camera_is"));
     CHECK(second.pose.contains("camera_is"));
-    CHECK(parse_utc(second.pose["utc"].get<std::string>()) - parse_utc(first.pose["utc"].get<std::string>()) == Approx(2));
+    CHECK(parse_utc(second.pose["utc"].get<std::string>()) -
+              parse_utc(first.pose["utc"].get<std::string>()) ==
+          Approx(2));
     scratch.write("poses.csv", "x_m,y_m,heading_deg\n0,0,0\n");
     CHECK(mentions(run(scratch, "render-view site --poses poses.csv").err, "inside the prop 'room'"));
 }
@@ -215,11 +245,14 @@ TEST_CASE_METHOD(WithPoses, "Shards, threads and a run that was killed all give 
     REQUIRE(run(scratch, command + "--out whole --threads 1").status == 0);
     const auto whole = contents_of(scratch / "whole");
     CHECK(whole.size() == 17 * 11);
-    for (const char* shard : {"3/3", "1/3", "2/3"}) REQUIRE(run(scratch, command + "--out parts --shard " + shard).status == 0);
+    for (const char* shard : {"3/3", "1/3", "2/3"})
+        REQUIRE(run(scratch, command + "--out parts --shard " + shard).status == 0);
     CHECK(contents_of(scratch / "parts") == whole);
 
-    const Outcome resumed = run(scratch, fmt::format("({0} --out killed --threads 1 & until [ -e killed/frame_00001_left.json ]; do sleep 0.005; done; "
-                                                     "kill -9 $!; wait); {0} --out killed", command));
+    const Outcome resumed = run(scratch, fmt::format("({0} --out killed --threads 1 & until [ -e "
+                                                     "killed/frame_00001_left.json ]; do sleep 0.005; done; "
+                                                     "kill -9 $!; wait); {0} --out killed",
+                                                     command));
     CHECK(mentions(resumed.out, "that were finished"));
     CHECK(contents_of(scratch / "killed") == whole);
     CHECK(mentions(run(scratch, command + "--out killed --exposure 2").out, "Wrote 17 pictures"));
@@ -227,7 +260,10 @@ TEST_CASE_METHOD(WithPoses, "Shards, threads and a run that was killed all give 
 
 TEST_CASE_METHOD(WithPoses, "A view at another time keeps its camera") {
     // The picture of the lamp's phase depends on nothing but the camera and the ground.
-    REQUIRE(run(scratch, "render-view --view T05 --size 64x36 --out own.png && render-view --view T05 --size 64x36 --time noon --out noon.png").status == 0);
+    REQUIRE(run(scratch,
+                "render-view --view T05 --size 64x36 --out own.png && render-view --view T05 --size 64x36 "
+                "--time noon --out noon.png")
+                .status == 0);
     CHECK(hash_of_file(scratch / "own.png") == hash_of_file(scratch / "noon.png"));
 }
 

@@ -73,8 +73,7 @@ std::string params_glsl(const Config& config, const SiteFrame& frame, std::span<
     std::vector<std::string> lattices;
     std::vector<std::string> tiles;
     std::size_t first_tile = model.sections.at("tiles");
-    for (std::size_t i = 0; i < levels.size(); ++i) {
-        const Level& level = levels[i];
+    for (const Level& level : levels) {
         lattices.push_back(fmt::format("vec3({:.1f}, {:.1f}, {:#.9g})", level.texels.x + 0.5,
                                        level.texels.y + 0.5, level.texel_m));
         tiles.push_back(fmt::format("ivec3({}, {}, {})", level.tile_range().width, level.tile_range().height,

@@ -40,7 +40,7 @@ GroundSource atlas_source(const Terrain& terrain, const Atlas& atlas) {
     std::vector<Lattice> levels;
     levels.reserve(atlas.levels.size());
     for (const Level& level : atlas.levels)
-        levels.push_back({level.texel_m, {level.texels.x, level.texels.y}});
+        levels.push_back({level.texel_m, {level.texels.x, level.texels.y}, level.bounds()});
     const LightConfig& light = terrain.config().light;
     const double theta_bar_deg = hapke_set(light.hapke_set).theta_bar_deg;
     return {

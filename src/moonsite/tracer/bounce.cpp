@@ -58,8 +58,8 @@ std::span<const BouncePattern::Direction> BouncePattern::of(ivec2 pixel) const {
     return std::span(directions_).subspan((place.y * bounce_period + place.x) * rays_, rays_);
 }
 
-void BouncedLight::gather(std::span<const SurfacePoint> points, std::span<const ivec2> pixels,
-                          std::span<Gathered> results) {
+void BouncedLight::gather(const PointBatch& lit, std::span<const ivec2> pixels, std::span<Gathered> results) {
+    const std::vector<SurfacePoint>& points = lit.points;
     Legs& legs = paths_[0];
     legs.rays.clear();
     legs.starts.clear();
@@ -72,9 +72,12 @@ void BouncedLight::gather(std::span<const SurfacePoint> points, std::span<const 
     }
     // Band by band of elevation, so that the rays of a vector go about equally far.
     const FarGround far(world_->tiles, world_->anchor, points, bounce_spread, std::nullopt);
-    for (std::size_t band = 0; band < pattern_->rays_per_pixel(); ++band) {
+    for (std::size_t band = 0; band < patterns_->in_shadow.rays_per_pixel(); ++band) {
         for (std::size_t i = 0; i < points.size(); ++i) {
-            const auto& [along, solid_angle] = pattern_->of(pixels[i])[band];
+            const bool in_sun = lit.sunlit[i] > 0.5F && points[i].prop.number == 0;
+            const BouncePattern& pattern = in_sun ? patterns_->in_sun : patterns_->in_shadow;
+            if (band >= pattern.rays_per_pixel()) continue;
+            const auto& [along, solid_angle] = pattern.of(pixels[i])[band];
             const vec3 direction = axes_[i] * along;
             if (glm::dot(direction, points[i].normal) <= 0) continue;
             legs.rays.push_back(leaving(points[i], direction));

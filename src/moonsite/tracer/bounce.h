@@ -39,16 +39,24 @@ private:
     std::vector<Direction> directions_;
 };
 
+/// Bounced light is all that a shadow has, and a hundredth of what sunlit ground has.
+struct BouncePatterns {
+    explicit BouncePatterns(int samples)
+        : in_sun(std::max(samples / 8, 2)), in_shadow(std::max(samples, 16)) {}
+
+    BouncePattern in_sun;
+    BouncePattern in_shadow;
+};
+
 /// For one thread. The references must outlive it.
 class BouncedLight {
 public:
-    BouncedLight(World& world, Materials& materials, DirectLight& direct, const BouncePattern& pattern,
+    BouncedLight(World& world, Materials& materials, DirectLight& direct, const BouncePatterns& patterns,
                  int bounces)
-        : world_(&world), materials_(&materials), direct_(&direct), pattern_(&pattern), paths_(bounces) {}
+        : world_(&world), materials_(&materials), direct_(&direct), patterns_(&patterns), paths_(bounces) {}
 
-    /// For each point, which is seen in the matching pixel.
-    void gather(std::span<const SurfacePoint> points, std::span<const ivec2> pixels,
-                std::span<Gathered> results);
+    /// For each point, which has had its direct light and is seen in the matching pixel.
+    void gather(const PointBatch& lit, std::span<const ivec2> pixels, std::span<Gathered> results);
 
 private:
     struct Start {
@@ -71,7 +79,7 @@ private:
     World* world_;
     Materials* materials_;
     DirectLight* direct_;
-    const BouncePattern* pattern_;
+    const BouncePatterns* patterns_;
     std::vector<Legs> paths_;
     std::vector<glm::mat3> axes_;
     std::vector<vec3> radiances_;
@@ -81,6 +89,7 @@ private:
 struct FilterGuide {
     float distance_m;  ///< `never` in the sky.
     int prop;
+    bool in_sun = false;  ///< A shadow does not borrow from its noisier surroundings.
 };
 
 /// Replaces each pixel's result with a mean over its neighbours on the same surface.

@@ -14,6 +14,7 @@ struct Lattice {
     double texel_m;
     ivec2 corner{0};  ///< The texel at which tile (0, 0) starts.
 
+    std::optional<Bounds> extent{};  ///< Of its tiles, if it does not go on for ever.
     double per_m = 1 / texel_m;
 
     Grid grid() const { return {texel_m}; }

@@ -28,6 +28,8 @@ public:
     /// Above the sphere.
     double height_m() const { return eye_.height_m; }
 
+    dvec2 map() const { return eye_.map; }
+
     /// From an offset in site axes to metres east, north and up on the map, arranged so that no large terms
     /// cancel.
     HWY_INLINE Triple<Floats> to_map(const Triple<Floats>& offset) const {

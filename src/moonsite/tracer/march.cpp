@@ -95,9 +95,10 @@ public:
         const auto ceiling =
             static_cast<float>(cache_->source().frame.origin_height_m() + ceiling_m - eye_->height_m());
         Triple<Floats> from = on_map(t_);
-        for (int level = cache_->level_for(least_lane(footprint(t_))); any(live_); ++level) {
+        for (int level = cache_->level_for(least_lane(footprint(t_)));
+             any(live_) && level <= cache_->last_level(); ++level) {
             const auto texel_m = static_cast<float>(cache_->lattice(level).texel_m);
-            const Floats level_end = min(end_, leaves_level(level));
+            const Floats level_end = min(end_, min(outgrows(level), leaves_extent(level)));
             // A chord's sag is its length squared over 8 radii. It is held to a hundredth of a texel.
             const float longest_m =
                 std::min(512 * texel_m, std::sqrt(0.08F * float{moon_radius_m} * texel_m));
@@ -118,10 +119,24 @@ private:
     HWY_INLINE Floats footprint(Floats t) const { return max(least_footprint_, min(spread_ * t, widest_m_)); }
 
     /// Where the footprint reaches the next level's texel.
-    HWY_INLINE Floats leaves_level(int level) const {
+    HWY_INLINE Floats outgrows(int level) const {
         if (level == cache_->last_level()) return never;
         const auto next_m = static_cast<float>(cache_->lattice(level + 1).texel_m);
         return select(least_footprint_ >= next_m, 0, next_m <= widest_m_ ? next_m / spread_ : never);
+    }
+
+    /// The margin allows for the difference between site axes and the map.
+    HWY_INLINE Floats leaves_extent(int level) const {
+        const std::optional<Bounds>& extent = cache_->lattice(level).extent;
+        if (!extent) return never;
+        const Bounds area = extent->grown(0.01 * extent->size().x);
+        const vec2 low = area.min - eye_->map();
+        const vec2 high = area.max - eye_->map();
+        const Floats east =
+            select(direction_.x > 0, high.x - origin_.x, origin_.x - low.x) / max(abs(direction_.x), 1e-9F);
+        const Floats north =
+            select(direction_.y > 0, high.y - origin_.y, origin_.y - low.y) / max(abs(direction_.y), 1e-9F);
+        return min(east, north);
     }
 
     HWY_INLINE Triple<Floats> on_map(Floats t) const { return eye_->to_map(origin_ + direction_ * t); }

@@ -4,6 +4,13 @@
 
 namespace moonsite {
 
+namespace {
+
+/// A smaller disk is spread this wide, or its light would depend on where it fell among the pixels.
+constexpr double least_radius_px = 1.5;
+
+}  // namespace
+
 SkyDisks::SkyDisks(const Scene& scene, const LightConfig& config)
     : sun_{scene.sun.direction, radians(sun_radius_deg) * astronomical_unit_m / scene.sun.distance_m},
       earth_{glm::normalize(scene.earth.position() - scene.camera.eye),
@@ -14,7 +21,7 @@ SkyDisks::SkyDisks(const Scene& scene, const LightConfig& config)
       eclipses_(config.eclipses) {}
 
 double SkyDisks::Disk::part_of_pixel(const dvec3& ray, double pixel_angle) const {
-    const double drawn = std::max(radius, pixel_angle);
+    const double drawn = std::max(radius, least_radius_px * pixel_angle);
     const dvec3 apart = ray - direction;
     if (glm::dot(apart, apart) > square(drawn + pixel_angle)) return 0;
     // The edge is a ramp one pixel wide, which adds a little to the area.
@@ -26,7 +33,7 @@ double SkyDisks::radiance(const dvec3& direction, double pixel_angle) const {
     const double sun = sun_radiance_ * sun_.part_of_pixel(direction, pixel_angle);
     const double earth = earth_.part_of_pixel(direction, pixel_angle);
     if (earth == 0) return sun;
-    dvec3 across = (direction - earth_.direction) / std::max(earth_.radius, pixel_angle);
+    dvec3 across = (direction - earth_.direction) / std::max(earth_.radius, least_radius_px * pixel_angle);
     across /= std::max(glm::length(across), 1.0);
     const dvec3 normal = across - earth_.direction * std::sqrt(std::max(1 - glm::dot(across, across), 0.0));
     const bool hides_sun =

@@ -20,9 +20,6 @@ constexpr int sample_block_side = 4;
 /// A point is lit with this many rays to each disk, shared among a pixel's samples.
 constexpr int disk_samples = 16;
 
-/// Bounced light takes a ray for each four samples, and at least this many.
-constexpr int least_bounce_rays = 4;
-
 /// What the first pass leaves for the third.
 struct Centre {
     float ground_m = never;                ///< Whether or not a prop is in front.
@@ -65,7 +62,7 @@ public:
           rows_(rows),
           // Samples look at the pixels round theirs, and so does the filter.
           surround_(rows.grown((quality.samples > 1 ? 1 : 0) + (quality.bounces > 0 ? bounce_margin : 0))),
-          pattern_(std::max(quality.samples / 4, least_bounce_rays)),
+          patterns_(quality.samples),
           offsets_(pixel_samples(quality.samples)),
           frame_{Raster<vec3>(rows), Raster<PixelTruth>(rows), {}} {
         if (has_later_passes()) {
@@ -102,7 +99,7 @@ private:
 
     void trace_centres(const Window& job, double clear_m) {
         Worker worker(*tracer_, *scene_);
-        BouncedLight bounced(worker.world, worker.materials, worker.direct, pattern_, quality_.bounces);
+        BouncedLight bounced(worker.world, worker.materials, worker.direct, patterns_, quality_.bounces);
         PointBatch& batch = worker.batch;
         std::vector<ivec2> pixels;
         std::vector<Gathered> gathered;
@@ -120,7 +117,7 @@ private:
             }
             if (quality_.bounces == 0) return;
             gathered.resize(pixels.size());
-            bounced.gather(batch.points, pixels, gathered);
+            bounced.gather(batch, pixels, gathered);
             for (std::size_t i = 0; i < pixels.size(); ++i)
                 gathered_.at(pixels[i].x, pixels[i].y) = gathered[i];
         });
@@ -152,7 +149,7 @@ private:
         }
         if (has_later_passes()) {
             centres_.at(pixel.x, pixel.y).shadows = batch.shadows[i];
-            guides_.at(pixel.x, pixel.y) = {point.distance_m, point.prop.number};
+            guides_.at(pixel.x, pixel.y) = {point.distance_m, point.prop.number, batch.sunlit[i] > 0.5F};
         }
     }
 
@@ -268,7 +265,7 @@ private:
     Quality quality_;
     Window rows_;
     Window surround_;
-    BouncePattern pattern_;
+    BouncePatterns patterns_;
     std::vector<vec2> offsets_;
     Frame frame_;
     Raster<Centre> centres_;
@@ -296,7 +293,8 @@ Frame Tracer::render(const Scene& scene, const Quality& quality, int first_row, 
 SurfacePoint Tracer::ground_in(const Camera& camera, ivec2 pixel, float distance_m) const {
     const Ray ray = PixelRays(camera, tiles_.source().detail, pixel).centre();
     std::vector<SurfacePoint> points;
-    add_ground_points(*tiles_.lend_reader(), Anchor(tiles_.source().frame, camera.eye), never, {&ray, 1}, {&distance_m, 1}, points);
+    add_ground_points(*tiles_.lend_reader(), Anchor(tiles_.source().frame, camera.eye), never, {&ray, 1},
+                      {&distance_m, 1}, points);
     return points.at(0);
 }
 

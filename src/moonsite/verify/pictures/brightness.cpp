@@ -14,15 +14,19 @@ struct FullyLit {
     const DrawnFrame& drawn;  ///< In Mode::sun_visibility.
     const TracedFrame& traced;
 
-    bool operator()(int x, int y) const { return drawn.is_terrain(x, y) && drawn.sees_whole_sun(x, y) && traced.sees_whole_sun(x, y); }
+    bool operator()(int x, int y) const {
+        return drawn.is_terrain(x, y) && drawn.sees_whole_sun(x, y) && traced.sees_whole_sun(x, y);
+    }
 };
 
 /// Of the pixels that are fully lit by a distant light, those with the tracer's brightness.
-Tally lit_by(const Stage& stage, const DrawnFrame& drawn, const TracedFrame& traced, const FullyLit& is_lit, const dvec3& light, double irradiance) {
+Tally lit_by(const Stage& stage, const DrawnFrame& drawn, const TracedFrame& traced, const FullyLit& is_lit,
+             const dvec3& light, double irradiance) {
     const ShaderBounce bounce(stage);
     return tally_pixels(drawn.picture, 4, [&](int x, int y) -> Verdict {
         if (!is_lit(x, y)) return std::nullopt;
-        const double expected = traced.green(x, y) + traced.scene.gain * irradiance * bounce(traced, x, y, light);
+        const double expected =
+            traced.green(x, y) + traced.scene.gain * irradiance * bounce(traced, x, y, light);
         return drawn.green(x, y) > 0 && within(drawn.green(x, y), expected, 0.03);
     });
 }
@@ -34,7 +38,8 @@ Check check_lamplight(Stage& stage) {
     const DrawnFrame& drawn = stage.view("T06");
     const TracedFrame& traced = stage.traced_view("T06");
     const Tally tally = tally_pixels(drawn.picture, 4, [&](int x, int y) -> Verdict {
-        if (!drawn.is_terrain(x, y) || !traced.is_terrain(x, y) || traced.green(x, y) < faintest) return std::nullopt;
+        if (!drawn.is_terrain(x, y) || !traced.is_terrain(x, y) || traced.green(x, y) < faintest)
+            return std::nullopt;
         return within(drawn.green(x, y), traced.green(x, y), 0.03);
     });
     add_share(check, "of pixels within 3 %", tally, 99.8);
@@ -45,26 +50,33 @@ Check check_sunlight(Stage& stage) {
     Check check{"C02", "Sunlit ground", {}, "too little ground sees the whole Sun in T01"};
     const TracedFrame& traced = stage.traced_view("T01");
     const Scene& scene = traced.scene;
-    add_share(check, "of pixels within 3 %", lit_by(stage, stage.view("T01"), traced, {stage.view("T09"), traced}, scene.sun.direction, sunlight(scene)), 99.8);
+    add_share(check, "of pixels within 3 %",
+              lit_by(stage, stage.view("T01"), traced, {stage.view("T09"), traced}, scene.sun.direction,
+                     sunlight(scene)),
+              99.8);
     return check;
 }
 
 Check check_bounce(Stage& stage) {
-    Check check{"C03", "Shadows hold only bounced light", {}, "too little ground is in shadow in T01 and T11"};
+    Check check{
+        "C03", "Shadows hold only bounced light", {}, "too little ground is in shadow in T01 and T11"};
     const ShaderBounce bounce(stage);
     const auto measure = [&](const std::string& view, const DrawnFrame& visible) {
         const DrawnFrame& drawn = stage.view(view);
         const TracedFrame& traced = stage.traced_view(view);
         const Scene& scene = traced.scene;
         const Tally tally = tally_pixels(drawn.picture, 3, [&](int x, int y) -> Verdict {
-            if (!drawn.is_terrain(x, y) || !visible.sees_no_sun(x, y) || !traced.is_terrain(x, y)) return std::nullopt;
-            return within(drawn.green(x, y), scene.gain * sunlight(scene) * bounce(traced, x, y, scene.sun.direction), 0.01);
+            if (!drawn.is_terrain(x, y) || !visible.sees_no_sun(x, y) || !traced.is_terrain(x, y))
+                return std::nullopt;
+            return within(drawn.green(x, y),
+                          scene.gain * sunlight(scene) * bounce(traced, x, y, scene.sun.direction), 0.01);
         });
         add_share(check, "of " + view + "'s pixels within 1 %", tally, 97, 50);
     };
     measure("T01", stage.view("T09"));
     // With the Sun behind, shadows may all hide behind what casts them.
-    if (check.measurements.empty()) measure("T11", stage.shoot(in_mode(stage.view("T11").scene, Mode::sun_visibility)));
+    if (check.measurements.empty())
+        measure("T11", stage.shoot(in_mode(stage.view("T11").scene, Mode::sun_visibility)));
     return check;
 }
 
@@ -75,15 +87,18 @@ Check check_lamp_surge(Stage& stage) {
     const DrawnFrame drawn_plain = stage.shoot(in_mode(drawn.scene, Mode::no_opposition));
     const TracedFrame traced_plain = stage.trace(in_mode(traced.scene, Mode::no_opposition));
     const Tally tally = tally_pixels(drawn.picture, 8, [&](int x, int y) -> Verdict {
-        if (!traced.is_terrain(x, y) || std::min(drawn.green(x, y), traced.green(x, y)) < faintest) return std::nullopt;
-        return within(drawn.green(x, y) / drawn_plain.green(x, y), traced.green(x, y) / traced_plain.green(x, y), 0.02);
+        if (!traced.is_terrain(x, y) || std::min(drawn.green(x, y), traced.green(x, y)) < faintest)
+            return std::nullopt;
+        return within(drawn.green(x, y) / drawn_plain.green(x, y),
+                      traced.green(x, y) / traced_plain.green(x, y), 0.02);
     });
     add_share(check, "of ratios within 2 %", tally, 99.8);
     return check;
 }
 
 Check check_glow(Stage& stage) {
-    Check check{"C06", "The glow round the anti-solar point", {}, "that point is not on sunlit ground in T08"};
+    Check check{
+        "C06", "The glow round the anti-solar point", {}, "that point is not on sunlit ground in T08"};
     // The middle of T08, out to 6 degrees.
     Scene scene = stage.planned("T08");
     scene.camera.size = {120, 120};
@@ -99,15 +114,21 @@ Check check_glow(Stage& stage) {
     Ring outer;
     for_each_texel(traced.frame.truth.window(), [&](int x, int y) {
         const double phase = degrees(angle_between(drawn.sun, -drawn.ray(x, y)));
-        if (!drawn.is_terrain(x, y) || !traced.sees_whole_sun(x, y) || (phase > 0.5 && (phase < 4 || phase > 6))) return;
+        if (!drawn.is_terrain(x, y) || !traced.sees_whole_sun(x, y) ||
+            (phase > 0.5 && (phase < 4 || phase > 6)))
+            return;
         Ring& ring = phase < 1 ? inner : outer;
         ring = {ring.drawn + drawn.green(x, y), ring.traced + traced.green(x, y), ring.pixels + 1};
     });
     if (std::min(inner.pixels, outer.pixels) < 10) return check;
-    const auto fall = [&](double Ring::*sum) { return 100 * (1 - outer.*sum / outer.pixels / (inner.*sum / inner.pixels)); };
-    check.measurements.push_back(Measurement::within("% fall from 0-0.5° to 4-6°, by the tracer", "picture", fall(&Ring::drawn), fall(&Ring::traced), 10));
+    const auto fall = [&](double Ring::*sum) {
+        return 100 * (1 - outer.*sum / outer.pixels / (inner.*sum / inner.pixels));
+    };
+    check.measurements.push_back(Measurement::within("% fall from 0-0.5° to 4-6°, by the tracer", "picture",
+                                                     fall(&Ring::drawn), fall(&Ring::traced), 10));
     if (stage.site.config().light.hapke_set == "ct18b1")
-        check.measurements.push_back({"% fall from 0-0.5° to 4-6°, by design", "picture", fall(&Ring::drawn), 32.5, 20, 45});
+        check.measurements.push_back(
+            {"% fall from 0-0.5° to 4-6°, by design", "picture", fall(&Ring::drawn), 32.5, 20, 45});
     return check;
 }
 
@@ -115,7 +136,8 @@ Check check_earthshine(Stage& stage) {
     Check check{"C08", "Earthlit ground", {}, "too little ground is in earthshine at night"};
     // From above the path, since a low Earth may leave the rover's own view in shadow.
     const auto from_above = [&](const Scene& scene) {
-        return seen_from(scene, scene.camera.eye + dvec3(0, 0, 4.5), camera_axes(attitude(azimuth_deg(scene.earth.direction) + 180, -30, 0)));
+        return seen_from(scene, scene.camera.eye + dvec3(0, 0, 4.5),
+                         camera_axes(attitude(azimuth_deg(scene.earth.direction) + 180, -30, 0)));
     };
     Scene scene = from_above(stage.planned("T17"));
     const double irradiance = earthlight(scene, stage.site.config().light);
@@ -123,11 +145,15 @@ Check check_earthshine(Stage& stage) {
     const DrawnFrame drawn = stage.shoot(from_above(stage.viewer.scene("T17")));
     const TracedFrame traced = stage.trace(scene);
 
-    // Only the Sun's visibility can be shown, so it stands in: at a quarter of its distance, as wide as the Earth.
+    // Only the Sun's visibility can be shown, so it stands in: at a quarter of its distance, as wide as the
+    // Earth.
     scene.mode = Mode::sun_visibility;
     scene.sun = {scene.earth.direction, astronomical_unit_m / 4};
     scene.earth = {-scene.sun.direction, earth_mean_distance_m, 0};
-    add_share(check, "of pixels within 3 %", lit_by(stage, drawn, traced, {stage.shoot(scene), stage.trace(scene)}, scene.sun.direction, irradiance), 99.8);
+    add_share(check, "of pixels within 3 %",
+              lit_by(stage, drawn, traced, {stage.shoot(scene), stage.trace(scene)}, scene.sun.direction,
+                     irradiance),
+              99.8);
     return check;
 }
 

@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "moonsite/openspace/standin/renderer.h"
-#include "moonsite/verify/report/measure.h"
 #include "moonsite/tracer/frame.h"
+#include "moonsite/verify/report/measure.h"
 
 namespace moonsite {
 
@@ -37,7 +37,9 @@ struct TracedFrame {
     Frame frame;
 
     const PixelTruth& truth(int x, int y) const { return frame.truth.at(x, y); }
-    bool is_terrain(int x, int y) const { return truth(x, y).kind != SurfaceClass::sky && truth(x, y).prop == 0; }
+    bool is_terrain(int x, int y) const {
+        return truth(x, y).kind != SurfaceClass::sky && truth(x, y).prop == 0;
+    }
     bool sees_whole_sun(int x, int y) const { return is_terrain(x, y) && truth(x, y).sunlit == 1; }
     double green(int x, int y) const { return scene.gain * frame.radiance.at(x, y).g; }
 

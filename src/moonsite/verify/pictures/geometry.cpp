@@ -75,7 +75,8 @@ Check check_phase_bands(Stage& stage) {
     const TracedFrame& traced = stage.traced_view("T05");
     const auto band = [&](int x, int y) {
         const dvec3 point = traced.point(x, y);
-        const double phase = angle_between(traced.scene.camera.eye - point, traced.scene.lamps.at(0).position - point);
+        const double phase =
+            angle_between(traced.scene.camera.eye - point, traced.scene.lamps.at(0).position - point);
         return std::ilogb(std::clamp(degrees(phase), 0.125, 8.0));
     };
     const auto cast = [&](int x, int y) -> std::optional<bool> {
@@ -118,7 +119,8 @@ Check check_shadows(Stage& stage) {
         std::map<int, Tally> bands;  // by powers of four in distance
         std::mutex mutex;
         const Tally all = tally_pixels(shot.picture, 5, [&](int x, int y) -> Verdict {
-            if (!shot.is_terrain(x, y) || !traced.is_terrain(x, y) || on_shadow_edge(shot, x, y)) return std::nullopt;
+            if (!shot.is_terrain(x, y) || !traced.is_terrain(x, y) || on_shadow_edge(shot, x, y))
+                return std::nullopt;
             const bool agrees = (traced.truth(x, y).sunlit > 0.5) == shot.sees_half_sun(x, y);
             const std::scoped_lock lock(mutex);
             bands[std::ilogb(traced.truth(x, y).distance_m) / 2].add(agrees);
@@ -126,18 +128,21 @@ Check check_shadows(Stage& stage) {
         });
         add_share(check, fmt::format("of pixels under a {}° Sun", elevation), all, least_percent);
         for (const auto& [band, tally] : bands)
-            add_share(check, fmt::format("of pixels from {} m under a {}° Sun", std::pow(4, band), elevation), tally, 98, 100);
+            add_share(check, fmt::format("of pixels from {} m under a {}° Sun", std::pow(4, band), elevation),
+                      tally, 98, 100);
     }
 
     // Down-Sun, most of each shadow hides behind what casts it. From above, its whole length shows.
     Scene above = stage.planned("T09");
     above.sun.direction = bearing(azimuth_deg(above.sun.direction), 12);
-    const DrawnFrame shot = stage.shoot(seen_from(above, above.camera.eye + dvec3(0, 0, 6), camera_axes(attitude(0, -90, 0))));
+    const DrawnFrame shot =
+        stage.shoot(seen_from(above, above.camera.eye + dvec3(0, 0, 6), camera_axes(attitude(0, -90, 0))));
     const TracedFrame traced = stage.trace(shot.scene);
     const Tally overlap = tally_pixels(shot.picture, 1, [&](int x, int y) -> Verdict {
         const bool drawn_dark = !shot.sees_half_sun(x, y);
         const bool traced_dark = traced.truth(x, y).sunlit <= 0.5;
-        return traced.is_terrain(x, y) && (drawn_dark || traced_dark) ? Verdict(drawn_dark == traced_dark) : std::nullopt;
+        return traced.is_terrain(x, y) && (drawn_dark || traced_dark) ? Verdict(drawn_dark == traced_dark)
+                                                                      : std::nullopt;
     });
     add_share(check, "of the shadows' area from above", overlap, 95);
     return check;

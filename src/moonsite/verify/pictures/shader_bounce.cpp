@@ -10,7 +10,8 @@ ShaderBounce::ShaderBounce(const Stage& stage)
 double ShaderBounce::operator()(const TracedFrame& traced, int x, int y, const dvec3& light) const {
     const Config& config = stage_->site.config();
     if (!config.light.bounce) return 0;
-    const SurfacePoint point = stage_->tracer.ground_in(traced.scene.camera, {x, y}, traced.truth(x, y).distance_m);
+    const SurfacePoint point =
+        stage_->tracer.ground_in(traced.scene.camera, {x, y}, traced.truth(x, y).distance_m);
     const dvec3 start = stage_->frame.map_and_height(traced.scene.camera.eye + dvec3(point.position));
 
     // A coarser level is the ground smoothed, so its height above the point measures the walls of a hollow.

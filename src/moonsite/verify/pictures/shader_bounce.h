@@ -4,8 +4,8 @@
 
 namespace moonsite {
 
-/// The shaders do not trace bounced light, but estimate it from the ground's shape. This is that estimate: the
-/// green radiance of a pixel's ground, for unit irradiance from a distant light. It refers to the stage.
+/// The shaders do not trace bounced light, but estimate it from the ground's shape. This is that estimate:
+/// the green radiance of a pixel's ground, for unit irradiance from a distant light. It refers to the stage.
 class ShaderBounce {
 public:
     explicit ShaderBounce(const Stage& stage);

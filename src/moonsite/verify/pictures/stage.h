@@ -32,7 +32,9 @@ public:
     /// A view as its action shows it. It is drawn once, and kept until the scale changes.
     const DrawnFrame& view(const std::string& id);
 
-    TracedFrame trace(const Scene& scene) const { return {scene, tracer.render(scene, {.samples = 1, .bounces = 0})}; }
+    TracedFrame trace(const Scene& scene) const {
+        return {scene, tracer.render(scene, {.samples = 1, .bounces = 0})};
+    }
 
     /// A view from where its action puts the camera, but lit as it was planned and not as the Lua has it.
     Scene planned(const std::string& id);

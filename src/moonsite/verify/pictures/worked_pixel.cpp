@@ -10,7 +10,8 @@ namespace moonsite {
 namespace {
 
 std::string arithmetic(const Stage& stage, const DrawnFrame& shot, const TracedFrame& traced, ivec2 pixel) {
-    const SurfacePoint point = stage.tracer.ground_in(traced.scene.camera, pixel, traced.truth(pixel.x, pixel.y).distance_m);
+    const SurfacePoint point =
+        stage.tracer.ground_in(traced.scene.camera, pixel, traced.truth(pixel.x, pixel.y).distance_m);
     const Materials materials(stage.site.config(), Mode::full);
     const dvec3 normal = glm::normalize(dvec3(point.normal));
     const dvec3 view = glm::normalize(dvec3(point.view));
@@ -42,8 +43,7 @@ std::string arithmetic(const Stage& stage, const DrawnFrame& shot, const TracedF
         "Pixel ({}, {}) of T01 at {} × {} meets the {} level {} from the eye, in full sunlight.\n\n"
         "| Step | Arithmetic | Value |\n|---|---|---|\n",
         pixel.x, pixel.y, shot.picture.size.x, shot.picture.size.y,
-        format_length(stage.atlas.levels[point.level].texel_m),
-        format_length(point.distance_m));
+        format_length(stage.atlas.levels[point.level].texel_m), format_length(point.distance_m));
     const auto row = [&](std::string_view step, std::string_view working, double value) {
         text += fmt::format("| {} | {} | {:.5g} |\n", step, working, value);
     };
@@ -72,8 +72,8 @@ std::string arithmetic(const Stage& stage, const DrawnFrame& shot, const TracedF
                     radiance_factor / smooth / backscatter),
         radiance_factor);
     row("Gain × sunlight × (albedo × I/F + bounce)",
-        fmt::format("{:.5g} × {:.5g} × ({:.5g} × {:.5g} + {:.3g})", gain, irradiance, albedo,
-                    radiance_factor, bounced),
+        fmt::format("{:.5g} × {:.5g} × ({:.5g} × {:.5g} + {:.3g})", gain, irradiance, albedo, radiance_factor,
+                    bounced),
         gain * irradiance * (albedo * radiance_factor + bounced));
     row("**Drawn by the shader**", "green, before the tone map", shot.green(pixel.x, pixel.y));
     return text;
@@ -88,7 +88,8 @@ std::string worked_pixel(Stage& stage) {
     const ivec2 size = shot.picture.size;
     for (int y = size.y * 5 / 6; y >= 0; --y) {
         for (int x = size.x / 2; x + 1 < size.x; x += 16) {
-            if (visible.sees_whole_sun(x, y) && traced.sees_whole_sun(x, y)) return arithmetic(stage, shot, traced, {x, y});
+            if (visible.sees_whole_sun(x, y) && traced.sees_whole_sun(x, y))
+                return arithmetic(stage, shot, traced, {x, y});
         }
     }
     return "No ground is in full sunlight in this site's T01.\n";
