@@ -1,4 +1,4 @@
-# CT18.B1, the reference scene: an earlier design for a rover's view at Apollo 11. Papers are as it quotes them.
+# The reference scene (docs/models.md). Its papers are quoted at second hand.
 preset: ct18b1
 
 relief:

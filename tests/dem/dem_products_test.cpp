@@ -1,7 +1,6 @@
 // The files and labels that the missions publish.
 #include <fstream>
 
-#include "moonsite/dem/dataset.h"
 #include "moonsite/dem/heights.h"
 #include "moonsite/geo/skyline.h"
 #include "moonsite/site/site.h"
@@ -13,12 +12,12 @@ namespace moonsite::testing {
 namespace {
 
 struct Reader {
-    explicit Reader(const std::string& option) : dem(load_config({.dems = {option}}).dems.at(0)) {}
+    explicit Reader(const std::string& option)
+        : tiles(Tiles::open(load_config({.dems = {option}}).dems, {})) {}
 
-    DemConfig dem;
-    GDALDatasetUniquePtr dataset = open_dataset(dem, {});
-    Georeference georeference{*dataset, dem};
-    Heights heights{*dataset, dem, georeference};
+    std::vector<Tiles> tiles;
+    const Georeference& georeference = tiles.at(0).georeference();
+    Heights heights{tiles.at(0)};
 
     dvec2 pixel_at(Place place) const {
         return georeference.pixels_of(std::array{direction_of(place)}, georeference.size().x / 2.0)[0];
@@ -151,8 +150,17 @@ TEST_CASE("With a global DEM, the far horizon and the globe are real") {
     const SiteFrame frame = site.frame();
     const Atlas atlas = site.atlas();
 
-    // Straight from the file: a quarter-degree grid of half-metres, by cubic convolution.
-    const Raster<double> lola = pixels_of(*open_raster(data / "dem/LDEM_4.LBL"));
+    // Straight from the file: a quarter-degree grid of half-metres, by cubic convolution. First each row is
+    // blurred until its pixels are as wide as they are long.
+    const Raster<double> slivers = pixels_of(*open_raster(data / "dem/LDEM_4.LBL"));
+    Raster<double> lola({0, 660, 1440, 60});
+    for_each_texel(lola.window(), [&](int x, int y) {
+        const double reach = 0.8 * std::tan(radians((y + 0.5) / 4 - 90));
+        dvec2 sum(0);
+        for (int i = -floor_int(reach); i <= reach; ++i)
+            sum += (reach - std::abs(i)) * dvec2(slivers.at((x + i + 1440) % 1440, y), 1);
+        lola.at(x, y) = sum.x / sum.y;
+    });
     const auto lola_m = [&](dvec2 map) {
         const Place place = place_of(frame.direction(map));
         const dvec2 index = dvec2(place.longitude_deg + 360, 90 - place.latitude_deg) * 4.0 - 0.5;
@@ -161,8 +169,8 @@ TEST_CASE("With a global DEM, the far horizon and the globe are real") {
         };
         double sum = 0;
         for_each_texel({floor_int(index.x) - 1, floor_int(index.y) - 1, 4, 4}, [&](int x, int y) {
-            sum += lola.at(x % 1440, std::min(y, 719)) * kernel(std::abs(x - index.x)) *
-                   kernel(std::abs(y - index.y));
+            sum += (y < 720 ? lola.at(x % 1440, y) : lola.at((x + 720) % 1440, 1439 - y)) *
+                   kernel(std::abs(x - index.x)) * kernel(std::abs(y - index.y));
         });
         return sum / 2 - frame.origin_height_m();
     };

@@ -1,53 +1,14 @@
+#include "hills.h"
 #include "moonsite/io/npy.h"
-#include "moonsite/site/site.h"
 #include "moonsite/verify/statistics/dem_fidelity.h"
-#include "support/rasters.h"
-#include "support/support.h"
 
 namespace moonsite::testing {
 namespace {
-
-/// No statistical ground, so that what is left is the DEM.
-ConfigSources bare_site(const std::vector<std::string>& dems, Place place) {
-    ConfigSources sources =
-        small_site({"finest_texel_m=1", "relief.rms_at_1m_m=0", "craters.equilibrium=0", "rocks.cover=0"});
-    sources.dems = dems;
-    sources.site = fmt::format("{},{}", place.latitude_deg, place.longitude_deg);
-    return sources;
-}
-
-/// Tilted and lopsided, so that any flip, turn or shift shows.
-double hills(dvec2 p) {
-    return -2500 + 0.2 * p.x - 0.05 * p.y + 6 * std::sin(p.x / 40 + 1) * std::cos(p.y / 55 + 0.5);
-}
-
-GDALDatasetUniquePtr hills_raster(const std::string& projection, Place place, dvec2 pixel = {5, -5},
-                                  const std::function<bool(dvec2)>& missing = {}) {
-    const SiteFrame frame(place);
-    return draw_raster(projection, place, {160, 160}, pixel, [&](const dvec3& direction) {
-        const dvec2 map = frame.map_position(direction);
-        return missing && missing(map) ? std::nan("") : hills(map);
-    });
-}
-
-double error_from_hills(const fs::path& site, double radius_m = 250) {
-    const Grid grid{1};
-    const Sample sample =
-        Site(site).terrain().sample(grid, grid.covering(Bounds::around({0, 0}, radius_m)), surface_channels);
-    double worst = 0;
-    for_each_texel(sample.ground.window(), [&](int x, int y) {
-        worst = std::max(worst, std::abs(sample.height(x, y) - hills(grid.centre(x, y))));
-    });
-    return worst;
-}
 
 std::string npy_file(std::string_view description, ByteView data) {
     const std::string header = fmt::format("{:<117}\n", description);
     return std::string("\x93NUMPY\x01\x00v\x00", 10) + header + std::string(data.begin(), data.end());
 }
-
-constexpr Place apollo_17{20.19, 30.77};
-constexpr const char* equirectangular = "+proj=eqc +lat_ts=20 +lon_0=180";
 
 }  // namespace
 
@@ -119,7 +80,7 @@ TEST_CASE("Ground continues through a hole and past a slanted edge with no step 
     CHECK(h.at(-50, 25) < hills({-70, 50}));
 }
 
-TEST_CASE("CT18.B1's array is read with its first row southmost") {
+TEST_CASE("The reference scene's array is read with its first row southmost") {
     const Scratch scratch;
     const Grid grid{4};
     std::vector<double> heights;
@@ -234,8 +195,14 @@ TEST_CASE("Detail starts at a DEM's true resolution, unless the user forbids it"
     CHECK(with(scratch / "sharp.tif").first < 9);
     const auto [found_m, restored] = with(smooth);
     CHECK(found_m == Approx(32).epsilon(0.01));
-    CHECK(restored == Approx(true_roughness).epsilon(0.25));
-    CHECK(with(smooth.string() + ",detail_below_m=0").second < 0.5 * true_roughness);
+    const double unrestored = with(smooth.string() + ",detail_below_m=0").second;
+    CHECK(unrestored < 0.5 * true_roughness);
+    CHECK(restored > 1.25 * unrestored);
+    CHECK(restored < true_roughness);
+
+    // The rest of the true roughness is in the deep craters, which a DEM is trusted to have.
+    sources.settings.emplace_back("craters.on_dems=narrow");
+    CHECK(with(smooth).second == Approx(true_roughness).epsilon(0.25));
 }
 
 TEST_CASE("A site keeps its DEM, and never passes statistical ground for the part it did not store") {
@@ -252,7 +219,7 @@ TEST_CASE("A site keeps its DEM, and never passes statistical ground for the par
         mentions(refusal([&] { make_site({.file = site / "site.yaml", .site = "1,2"}, scratch / "moved"); }),
                  "give the file again"));
 
-    const fs::path wide = save_raster(*draw_raster(equirectangular, apollo_17, {4000, 40}, {1, -1},
+    const fs::path wide = save_raster(*draw_raster(equirectangular, apollo_17, {4000, 300}, {1, -1},
                                                    [](const dvec3& d) { return 1e3 * d.y; }),
                                       scratch / "wide.tif");
     sources.dems = {wide.string() + ",scale=1"};
@@ -263,6 +230,12 @@ TEST_CASE("A site keeps its DEM, and never passes statistical ground for the par
                    }),
                    "needs more of wide.tif"));
     CHECK(refusal([&] { terrain.sample({0.5}, {3000, 5000, 8, 8}, surface_channels); }).empty());
+
+    CHECK(mentions(refusal([&] {
+                       make_site({.file = scratch / "wide/site.yaml", .settings = {"dem_stored_texels=2000"}},
+                                 scratch / "wider");
+                   }),
+                   "give the file again"));
 
     CHECK(terrain.finest_stored_octave(Bounds::around({0, 0}, 10)) == -2);
     for (double x = 0; x < 2500; x += 50) {

@@ -66,25 +66,28 @@ TEST_CASE("Seen from above, the NAC DEM looks like its photograph") {
     const fs::path data = reference_data();
     if (data.empty()) return;
     const fs::path dem = data / "dem/nac_stereo_asp_1m.tif";
-    FreshStage stage("mare", {"dems=[{file: '" + dem.string() + "', detail_below_m: 0}]",
-                              "relief.rms_at_1m_m=0", "craters.equilibrium=0", "rocks.cover=0"});
+    const bool with_detail = GENERATE(false, true);
+    const std::vector<std::string> bare{"dems=[{file: '" + dem.string() + "', detail_below_m: 0}]",
+                                        "relief.rms_at_1m_m=0", "craters.equilibrium=0", "rocks.cover=0"};
+    FreshStage stage("mare", with_detail ? std::vector{"dems=['" + dem.string() + "']"} : bare);
     constexpr double height_m = 5000;
     const ivec2 size(540, 500);
     Scene scene = seen_from(stage.viewer.scene("T01", parse_utc("2010-09-24T03:58:30")), {0, 0, height_m},
                             {1, 0, 0, 0, -1, 0, 0, 0, -1});
     const auto photograph = open_raster(data / "photometry/nac_image_M139939938LE.tif");
 
-    const auto smoothed = [](const Raster<double>& image) {
+    const auto smoothed = [](const Raster<double>& image, int reach) {
         Raster<double> result(image.window().grown(-11), 0);
         for_each_texel(result.window(), [&](int x, int y) {
-            for_each_texel({-9, -9, 19, 19}, [&](int i, int j) {
+            for_each_texel(Window{0, 0, 1, 1}.grown(reach), [&](int i, int j) {
                 result.at(x, y) += std::exp(-(i * i + j * j) / 18.0) * image.at(x + i, y + j);
             });
         });
         return result;
     };
-    const Raster<double> real = smoothed(pixels_of(*photograph));
-    const auto correlation = [&] {
+    constexpr int blurred = 9;  // the reach of a Gaussian of 3 pixels
+    const auto correlation = [&](int reach) {
+        const Raster<double> real = smoothed(pixels_of(*photograph), reach);
         const DrawnFrame shot = stage.shoot(scene, size, Lens{dvec2(height_m), dvec2(size - 1) / 2.0});
         const Place place = stage.frame.place();
         const auto drawn = draw_raster(
@@ -94,7 +97,7 @@ TEST_CASE("Seen from above, the NAC DEM looks like its photograph") {
                     stage.frame.map_position(direction) * dvec2(1, -1) + dvec2(size - 1) / 2.0;
                 return shot.green(round_int(pixel.x), round_int(pixel.y));
             });
-        const Raster<double> ours = smoothed(warped_like(*drawn, *photograph));
+        const Raster<double> ours = smoothed(warped_like(*drawn, *photograph), reach);
         dmat3 sums(0);
         for_each_texel(real.window(), [&](int x, int y) {
             sums += glm::outerProduct(dvec3(real.at(x, y), ours.at(x, y), 1),
@@ -105,11 +108,15 @@ TEST_CASE("Seen from above, the NAC DEM looks like its photograph") {
         };
         return covariance(0, 1) / std::sqrt(covariance(0, 0) * covariance(1, 1));
     };
-    const double forward = correlation();
+    const double forward = correlation(blurred);
+    const double sharp = correlation(0);
     scene.sun.direction *= dvec3(-1, -1, 1);
-    const double reversed = correlation();
-    fmt::print("NAC photograph: correlation {:.3f}, and {:.3f} with the Sun reversed\n", forward, reversed);
-    CHECK(forward >= 0.90);
+    const double reversed = correlation(blurred);
+    fmt::print(
+        "NAC photograph, detail {}: correlation {:.3f} blurred, {:.3f} not, and {:.3f} with the Sun "
+        "reversed\n",
+        with_detail ? "on" : "off", forward, sharp, reversed);
+    if (!with_detail) CHECK(forward >= 0.90);
     CHECK(reversed < 0);
 }
 

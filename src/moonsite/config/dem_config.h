@@ -1,9 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 
 namespace moonsite {
+
+/// What a raster measures. An albedo mosaic is read and stored as a DEM is.
+enum class Content : std::uint8_t { height, albedo };
 
 /// A DEM file, and what the user says of it where the file itself is silent.
 struct DemConfig {
@@ -19,6 +23,7 @@ struct DemConfig {
     std::optional<double> north_deg;
     std::optional<double> pixel_m;
     std::optional<double> detail_below_m;
+    Content content = Content::height;  ///< Set for storing, from the list that it is in.
 };
 
 }  // namespace moonsite

@@ -12,7 +12,7 @@ const std::vector<DemOption>& dem_options() {
         {"offset_m", &DemConfig::offset_m, {-1e7, 1e7},
          "Added to the scaled values, in place of the file's own offset."},
         {"no_data", &DemConfig::no_data, {-1e30, 1e30},
-         "The stored value that marks a missing pixel."},
+         "A stored value that marks a missing pixel, besides any that the file names. With it, 0 is never taken for one."},
         {"west_deg", &DemConfig::west_deg, {-360, 360},
          "With the next three, the outer edges of a latitude and longitude grid whose first row is northmost, "
          "in place of the file's own georeferencing."},
@@ -20,7 +20,8 @@ const std::vector<DemOption>& dem_options() {
         {"south_deg", &DemConfig::south_deg, {-90, 90}, ""},
         {"north_deg", &DemConfig::north_deg, {-90, 90}, ""},
         {"pixel_m", &DemConfig::pixel_m, {0.001, 1e5},
-         "Pixel size of a `.npy` array, which is centred on the site with its first row southmost."},
+         "Pixel size of a raster that has no CRS, which is then centred on the site. The first row is northmost, "
+         "or southmost in a `.npy` array that Moonsite did not export."},
         {"detail_below_m", &DemConfig::detail_below_m, {0, 1e5},
          "Where statistical detail starts; by default the DEM's true resolution, measured from it. 0, or anything "
          "less than its pixel, forbids any change at the pixel's size."},

@@ -27,6 +27,8 @@ std::vector<Parameter> ground_parameters(Config& config) {
          "Outer scale of the relief, rounded to an octave."},
         {"relief.creep", number(relief.creep, 0, 10), "2.5", assumed,
          "Wrinkles a few metres apart along the contours of steep slopes, relative to the relief of that size."},
+        {"relief.on_dems", choice(relief.on_dems, {"matched", "whole"}), "matched", assumed,
+         "The relief added below a DEM's resolution: continuing the DEM's own roughness, or the law's whole."},
 
         {"slope.median_deg", number(slope.median_deg, 0, 20), "0", assumed,
          "If not 0, the median one-axis slope that relief and craters together are to have over the whole landscape. "
@@ -74,6 +76,10 @@ std::vector<Parameter> ground_parameters(Config& config) {
          "How far a young rim departs from a circle: each harmonic n of its radius is up to this over n."},
         {"craters.erase", &craters.erase, "true", assumed,
          "Whether a young crater erases the older ground inside it, or only adds to it."},
+        {"craters.on_dems", choice(craters.on_dems, {"unseen", "narrow"}), "unseen", assumed,
+         "The random craters on a DEM: those that it could not have shown, or all under three times its resolution."},
+        {"craters.listed_on_dems", choice(craters.listed_on_dems, {"auto", "dig", "label"}), "auto", assumed,
+         "Your own craters on a DEM: dug unless it has a bowl there; always dug; or only catalogued and labelled."},
 
         {"rocks.law", choice(rocks.law, {"golombek_rapp", "power"}), "golombek_rapp", assumed,
          "The size law of the scattered rocks."},

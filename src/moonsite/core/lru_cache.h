@@ -38,11 +38,16 @@ public:
         return {entry, &*entry->value};
     }
 
-    void clear() {
+    /// Drops each value for whose key `is_stale` holds.
+    template <class Predicate>
+    void erase_if(Predicate is_stale) {
         const std::scoped_lock lock(mutex_);
-        entries_.clear();
-        newest_first_.clear();
-        group_sizes_.clear();
+        newest_first_.remove_if([&](const Key& key) {
+            if (!is_stale(key)) return false;
+            --group_sizes_[reserve_.group_of(key)];
+            entries_.erase(key);
+            return true;
+        });
     }
 
 private:

@@ -1,197 +1,163 @@
 #include "moonsite/dem/heights.h"
 
+#include <fmt/ranges.h>
+
+#include "moonsite/config/dem_argument.h"
 #include "moonsite/core/error.h"
-#include "moonsite/core/text.h"
-#include "moonsite/dem/label.h"
+#include "moonsite/dem/plausibility.h"
 
 namespace moonsite {
 namespace {
 
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 
-// LOLA's extremes are -9129 and 10786 m.
-constexpr double deepest_m = -9600;
-constexpr double tallest_m = 11300;
-
-GDALRasterBand* height_band(GDALDataset& dataset, const DemConfig& dem) {
-    const int count = dataset.GetRasterCount();
-    if (dem.band) {
-        if (*dem.band > count)
-            throw InputError("{} has {} bands, and no band {}", dem.file.string(), count, *dem.band);
-        return dataset.GetRasterBand(static_cast<int>(*dem.band));
+/// IEC 61966-2-1.
+std::vector<double> srgb_to_linear() {
+    std::vector<double> table(256);
+    for (std::size_t code = 0; code < table.size(); ++code) {
+        const double value = static_cast<double>(code) / 255;
+        table[code] = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
     }
-    std::vector<GDALRasterBand*> data;
-    std::vector<GDALRasterBand*> named;
-    std::string names;
-    for (GDALRasterBand* band : dataset.GetBands()) {
-        if (band->GetColorInterpretation() != GCI_AlphaBand) data.push_back(band);
-        const std::string text = lower_case(band->GetDescription());
-        const auto any = [&](std::initializer_list<const char*> words) {
-            return std::ranges::any_of(
-                words, [&](const char* word) { return text.find(word) != std::string::npos; });
-        };
-        if (any({"dem", "dtm", "height", "elev", "topo", "radius"}) &&
-            !any({"slope", "err", "shade", "conf", "count"}))
-            named.push_back(band);
-        names += fmt::format("{}{} '{}'", names.empty() ? "" : ", ", band->GetBand(), band->GetDescription());
-    }
-    if (data.size() == 1) return data[0];
-    if (named.size() == 1) return named[0];
-    throw InputError("{0} does not say which band is height ({1}); choose as in --dem {0},band=1",
-                     dem.file.string(), names);
-}
-
-/// Scale and offset in metres. GDAL passes on neither for a JPEG 2000 image, and a PDS3 label's unit for
-/// none.
-std::pair<double, double> conversion_of(GDALRasterBand& band, const Label& label) {
-    const bool own = band.GetScale() != 1 || band.GetOffset() != 0;
-    const double scale = own ? band.GetScale() : label.scale.value_or(1);
-    const double offset = own ? band.GetOffset() : label.offset.value_or(0);
-    const std::string unit = *band.GetUnitType() != '\0' ? lower_case(band.GetUnitType()) : label.unit;
-    const bool radius_in_km = std::abs(offset * 1000 - moon_radius_m) < 5000;
-    const double metres = unit == "km" || unit.starts_with("kilomet") || radius_in_km ? 1000 : 1;
-    // Some labels give heights in kilometres and their datum in metres.
-    return {scale * metres, offset * (std::abs(offset - moon_radius_m) < 5000 ? 1 : metres)};
+    return table;
 }
 
 }  // namespace
 
-Heights::Heights(GDALDataset& dataset, const DemConfig& dem, const Georeference& georeference)
-    : name_(dem.file.string()),
-      band_(height_band(dataset, dem)),
-      wraps_(georeference.wraps()),
-      least_value_(band_->GetRasterDataType() == GDT_Int16 ? -32752 : -1e30) {
-    int has_no_data = 0;
-    const double no_data = band_->GetNoDataValue(&has_no_data);
-    if (has_no_data != 0) no_data_ = no_data;
-    if (dem.no_data) no_data_ = dem.no_data;
-    if (no_data_ && band_->GetRasterDataType() == GDT_Float32)
-        no_data_ = GDALAdjustValueToDataType(GDT_Float32, *no_data_, nullptr, nullptr);
-    if (band_->GetRasterDataType() == GDT_Byte && !dem.scale) {
+Heights::Heights(const Tiles& tiles) : tiles_(&tiles), encoding_(tiles.band().encoding()) {
+    const DemConfig& dem = tiles.dem();
+    const bool is_albedo = dem.content == Content::albedo;
+    if (encoding_.type == GDT_Byte && !is_albedo && !dem.scale) {
         throw InputError(
-            "{0} has 8-bit pixels, like a photograph. If they are heights, give metres per unit, as in --dem "
-            "{0},scale=10",
-            name_);
+            "{} has 8-bit pixels, like a photograph. If they are heights, give metres per unit, as in {}",
+            dem.file.string(), dem_argument(dem, "scale=10"));
     }
 
-    // Rows spread over the whole raster, and always the last, whose absence shows a file cut short.
-    const ivec2 size = georeference.size();
-    const int rows = std::min(size.y, 128);
-    const int stride = size.x / 2048 + 1;
-    std::vector<double> sample;
-    std::vector<double> row(size.x);
-    for (int i = 0; i < rows; ++i) {
-        read_row(static_cast<int>((size.y - 1.0) * (i + 1) / rows), 0, row);
-        for (int x = 0; x < size.x; x += stride) {
-            if (!std::isnan(row[x])) sample.push_back(row[x]);
+    // Find the holes.
+    PixelSample sample(tiles);
+    untagged_no_data_ = is_albedo ? std::vector{0.0} : untagged_no_data(sample);
+    if (dem.no_data) std::erase(untagged_no_data_, 0.0);
+    for (const double value : untagged_no_data_) {
+        const auto has_it = [&](const std::vector<double>& row) {
+            return std::ranges::count(row, value) > 0;
+        };
+        if (std::ranges::any_of(sample.rows, has_it)) untagged_in_sample_.push_back(value);
+    }
+    for (const double value : untagged_in_sample_) {
+        for (std::vector<double>& row : sample.rows) std::ranges::replace(row, value, nan);
+    }
+    sample_ = sample.values();
+    if (sample_.empty())
+        throw InputError("{} holds no {}: its pixels are marked as no data", dem.file.string(),
+                         is_albedo ? "picture" : "heights");
+
+    // Settle the unit and datum.
+    encoding_.offset_m = dem.offset_m.value_or(dem.scale ? 0 : encoding_.offset_m);
+    encoding_.scale = dem.scale.value_or(encoding_.scale);
+    if (is_albedo) {
+        if (tiles.band().is_colour() && encoding_.type == GDT_Byte && !dem.scale)
+            linear_light_ = srgb_to_linear();
+        if (converted(quantile(sample_, 0.05)) < 0)
+            throw InputError(
+                "{} has negative values, so it is no picture of brightness; a DEM is given with --dem",
+                dem.file.string());
+        screen(sample_);
+        return;
+    }
+    if (std::abs(converted(quantile(sample_, 0.5)) - moon_radius_m) < 30e3)
+        encoding_.offset_m -= moon_radius_m;
+    rounding_step_m_ = moonsite::rounding_step_m(sample_, encoding_.scale);
+
+    // Try them.
+    screen(sample_);
+    if (dem.scale) return;
+    for (std::vector<double>& row : sample.rows) {
+        for (double& value : row) value = converted(value);
+    }
+    check_relief(tiles, sample, rounding_step_m_);
+}
+
+double Heights::converted(double stored) const {
+    if (linear_light_.empty()) return stored * encoding_.scale + encoding_.offset_m;
+    return std::isnan(stored) ? nan : linear_light_[static_cast<std::size_t>(stored)];
+}
+
+void Heights::screen(std::span<double> stored) {
+    // Nearly every value lies in the range seen so far, in which there are seldom any holes to look for.
+    for (const double hole : untagged_no_data_) {
+        if (hole >= lowest_ && hole <= highest_) std::ranges::replace(stored, hole, nan);
+    }
+    double lowest = lowest_;
+    double highest = highest_;
+    for (double& value : stored) {
+        if (!(value < lowest_ || value > highest_)) continue;
+        if (std::ranges::count(untagged_no_data_, value) > 0) {
+            value = nan;
+        } else {
+            lowest = std::min(lowest, value);
+            highest = std::max(highest, value);
         }
     }
-    if (sample.empty()) throw InputError("{} holds no heights: its pixels are marked as no data", name_);
-
-    const auto [scale, offset_m] = conversion_of(*band_, read_label(dem.file));
-    scale_ = dem.scale.value_or(scale);
-    offset_m_ = dem.offset_m.value_or(dem.scale ? 0 : offset_m);
-    if (std::abs(sample[sample.size() / 2] * scale_ + offset_m_ - moon_radius_m) < 30e3)
-        offset_m_ -= moon_radius_m;
-    for (double& value : sample) value = value * scale_ + offset_m_;
-    note_range(sample);
-    if (!dem.scale)
-        check_relief(sample, stride * georeference.pixel_m(),
-                     std::min(size.x, size.y) * georeference.pixel_m());
-}
-
-void Heights::check_relief(std::span<const double> sample, double spacing_m, double extent_m) const {
-    // A photograph holds reflectances, or counts that as heights would be cliffs all over.
-    const auto [low, high] = std::ranges::minmax(sample);
-    std::size_t cliffs = 0;
-    for (std::size_t i = 1; i < sample.size(); ++i)
-        cliffs += std::abs(sample[i] - sample[i - 1]) > 1.5 * spacing_m ? 1 : 0;
-    if ((high > low && low > -0.05 && high <= 1) || 3 * cliffs > sample.size()) {
-        throw InputError(
-            "{0} looks like a photograph, with values from {1:.4g} to {2:.4g}. If they are heights, give "
-            "metres per unit, as in --dem {0},scale=1",
-            name_, low, high);
-    }
-    // The flattest maria still rise a few metres in a kilometre. Kilometres read as metres rise a thousandth
-    // of that.
-    if (high > low && high - low < 4e-4 * std::min(extent_m, 500e3)) {
-        throw InputError(
-            "{0} varies by only {1:.3g} over {2}, too little for heights in metres. Give metres per unit: "
-            "--dem {0},scale=1000 for kilometres, or scale=1 if it is that flat",
-            name_, high - low, format_length(extent_m));
-    }
-}
-
-void Heights::note_range(std::span<const double> heights) {
-    for (const double height : heights) {
-        lowest_m_ = height < lowest_m_ ? height : lowest_m_;
-        highest_m_ = height > highest_m_ ? height : highest_m_;
-    }
-    if (lowest_m_ < deepest_m || highest_m_ > tallest_m) {
-        throw InputError(
-            "{0} gives heights from {1:.7g} to {2:.7g} m, which the Moon does not have. Give its true scale, "
-            "offset_m or no_data, "
-            "as in --dem {0},scale=0.5",
-            name_, lowest_m_, highest_m_);
-    }
+    lowest_ = lowest;
+    highest_ = highest;
+    if (tiles_->dem().content == Content::height && (lowest_m() < deepest_m || highest_m() > tallest_m))
+        refuse_range(*tiles_, encoding_, sample_, lowest_, highest_);
 }
 
 std::string Heights::description() const {
-    const std::string value = scale_ == 1 ? "value" : fmt::format("{:.9g} x value", scale_);
-    return fmt::format("band {}, metres = {}{}", band_->GetBand(), value,
-                       std::abs(offset_m_) < 1e-6 ? "" : fmt::format(" {:+.9g}", offset_m_));
-}
-
-bool Heights::is_data(double value) const {
-    return value >= least_value_ && value < 1e30 && value != no_data_;
-}
-
-void Heights::read_row(int row, int first_column, std::span<double> values) {
-    std::ranges::fill(values, nan);
-    const int width = band_->GetXSize();
-    if (row < 0 || row >= band_->GetYSize()) return;
-    const int count = static_cast<int>(values.size());
-    const bool masked = (band_->GetMaskFlags() & GMF_PER_DATASET) != 0;
-    for (int turn = wraps_ ? floor_div(first_column, width) : 0;
-         turn * width < first_column + count && (wraps_ || turn == 0); ++turn) {
-        const int from = std::max(first_column - turn * width, 0);
-        const int length = std::min(first_column + count - turn * width, width) - from;
-        if (length <= 0) continue;
-        double* out = &values[from + turn * width - first_column];
-        Bytes mask(masked ? length : 0);
-        CPLErrorReset();
-        if (band_->RasterIO(GF_Read, from, row, length, 1, out, length, 1, GDT_Float64, 0, 0, nullptr) !=
-                CE_None ||
-            (masked && band_->GetMaskBand()->RasterIO(GF_Read, from, row, length, 1, mask.data(), length, 1,
-                                                      GDT_Byte, 0, 0, nullptr) != CE_None)) {
-            throw InputError("{} is damaged or cut short: {}", name_, CPLGetLastErrorMsg());
-        }
-        for (int i = 0; i < length; ++i)
-            out[i] = is_data(out[i]) && (!masked || mask[i] != 0) ? out[i] * scale_ + offset_m_ : nan;
-    }
+    std::string text = fmt::format("band {}, ", tiles_->band().number());
+    if (tiles_->dem().content == Content::albedo) return text + (linear_light_.empty() ? "linear" : "sRGB");
+    text += encoding_.scale == 1 ? "metres = value" : fmt::format("metres = {:.9g} x value", encoding_.scale);
+    if (std::abs(encoding_.offset_m) > 1e-6) text += fmt::format(" {:+.9g}", encoding_.offset_m);
+    if (!untagged_in_sample_.empty())
+        text += fmt::format("; {} taken as no data", fmt::join(untagged_in_sample_, " and "));
+    return text;
 }
 
 Raster<float> Heights::read(const Window& window, int factor, double datum_m) {
     Raster<float> means(window);
-    std::vector<double> row(static_cast<std::size_t>(window.width) * factor);
+    const auto columns = static_cast<std::size_t>(window.width) * factor;
+    std::vector<double> row(columns);
+    std::vector<double> sums(columns);
+    std::vector<double> counts(columns);
+    const auto read_row = [&](int y) {
+        {
+            const std::scoped_lock lock(reading_);
+            tiles_->read(y, window.x * factor, row);
+            screen(row);
+        }
+        if (!linear_light_.empty())
+            std::ranges::transform(row, row.begin(), [&](double code) { return converted(code); });
+    };
+    const double scale = linear_light_.empty() ? encoding_.scale : 1;
+    const double offset = (linear_light_.empty() ? encoding_.offset_m : 0) - datum_m;
+
     for (int y = window.y; y < window.y_end(); ++y) {
-        std::vector<double> sums(window.width);
-        std::vector<int> counts(window.width);
+        const std::span<float> out = means.row(y);
+        if (factor == 1) {
+            read_row(y);
+            std::ranges::transform(row, out.begin(),
+                                   [&](double value) { return static_cast<float>(value * scale + offset); });
+            continue;
+        }
+        // Sum down the columns, which is vector code, and then across each square.
+        std::ranges::fill(sums, 0);
+        std::ranges::fill(counts, 0);
         for (int line = 0; line < factor; ++line) {
-            read_row(y * factor + line, window.x * factor, row);
-            note_range(row);
-            const double* value = row.data();
-            for (int x = 0; x < window.width; ++x) {
-                for (int i = 0; i < factor; ++i, ++value) {
-                    if (std::isnan(*value)) continue;
-                    sums[x] += *value;
-                    ++counts[x];
-                }
+            read_row(y * factor + line);
+            for (std::size_t i = 0; i < columns; ++i) {
+                const bool is_missing = std::isnan(row[i]);
+                sums[i] += is_missing ? 0 : row[i];
+                counts[i] += is_missing ? 0.0 : 1.0;
             }
         }
-        for (int x = 0; x < window.width; ++x) {
-            means.at(window.x + x, y) =
-                static_cast<float>(2 * counts[x] > square(factor) ? sums[x] / counts[x] - datum_m : nan);
+        for (std::size_t x = 0, i = 0; x < out.size(); ++x) {
+            double sum = 0;
+            double count = 0;
+            for (int k = 0; k < factor; ++k, ++i) {
+                sum += sums[i];
+                count += counts[i];
+            }
+            out[x] = static_cast<float>(2 * count > square(factor) ? sum / count * scale + offset : nan);
         }
     }
     return means;

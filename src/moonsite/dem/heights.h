@@ -1,46 +1,50 @@
-// From a raster's stored values to metres above the sphere.
+// From a raster's stored values to metres above the sphere, or for a mosaic to brightness.
 #pragma once
 
-#include "moonsite/config/config.h"
+#include <mutex>
+
 #include "moonsite/core/raster.h"
-#include "moonsite/dem/georeference.h"
+#include "moonsite/dem/tiles.h"
 
 namespace moonsite {
 
 class Heights {
 public:
-    /// Finds the band, scale, unit and datum, and tries them on a sample of the pixels. Throws InputError,
-    /// naming the option that settles it, if the file leaves one open or gives heights that the Moon cannot
-    /// have.
-    Heights(GDALDataset& dataset, const DemConfig& dem, const Georeference& georeference);
+    /// Finds the holes, scale and datum, and tries them on a sample of the pixels. Throws InputError, naming
+    /// the option that settles it, if the file leaves one open or gives heights that the Moon cannot have.
+    /// `tiles` must outlive this.
+    explicit Heights(const Tiles& tiles);
 
-    /// "band 2, height = 0.5 x value"
+    /// "band 2, metres = 0.5 x value"
     std::string description() const;
 
     /// Of the pixels seen so far.
-    double lowest_m() const { return lowest_m_; }
-    double highest_m() const { return highest_m_; }
+    double lowest_m() const { return converted(encoding_.scale < 0 ? highest_ : lowest_); }
+    double highest_m() const { return converted(encoding_.scale < 0 ? lowest_ : highest_); }
+
+    /// The step to which they were rounded, or 0.
+    double rounding_step_m() const { return rounding_step_m_; }
 
     /// Means of `factor` by `factor` pixels, less `datum_m`, and NaN where most have no data. The window
-    /// counts such squares, and may reach outside the raster.
+    /// counts such squares, and may reach outside the raster. Any thread may call it.
     Raster<float> read(const Window& window, int factor, double datum_m);
 
 private:
-    /// NaN for no data.
-    void read_row(int row, int first_column, std::span<double> values);
-    bool is_data(double value) const;
-    void note_range(std::span<const double> heights);
-    void check_relief(std::span<const double> sample, double spacing_m, double extent_m) const;
+    double converted(double stored) const;
 
-    std::string name_;
-    GDALRasterBand* band_;
-    bool wraps_;
-    std::optional<double> no_data_;
-    double least_value_;  ///< Below this lie the special pixels of ISIS and PDS.
-    double scale_ = 1;
-    double offset_m_ = 0;
-    double lowest_m_ = std::numeric_limits<double>::infinity();
-    double highest_m_ = -std::numeric_limits<double>::infinity();
+    /// Makes the untagged holes NaN, and notes the range of the rest.
+    void screen(std::span<double> stored);
+
+    const Tiles* tiles_;
+    std::mutex reading_;
+    Encoding encoding_;
+    std::vector<double> linear_light_;  ///< Of each code of an 8-bit picture in colour; otherwise empty.
+    std::vector<double> untagged_no_data_;
+    std::vector<double> untagged_in_sample_;
+    std::vector<double> sample_;  ///< Of stored values.
+    double rounding_step_m_ = 0;
+    double lowest_ = std::numeric_limits<double>::infinity();  ///< As stored.
+    double highest_ = -std::numeric_limits<double>::infinity();
 };
 
 }  // namespace moonsite

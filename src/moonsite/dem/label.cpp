@@ -1,5 +1,6 @@
 #include "moonsite/dem/label.h"
 
+#include "moonsite/config/dem_argument.h"
 #include "moonsite/core/error.h"
 #include "moonsite/core/text.h"
 #include "moonsite/io/files.h"
@@ -12,8 +13,8 @@ std::string label_text(const fs::path& file) {
     if (!fs::is_regular_file(file)) return "";
     std::string text = lower_case(MappedFile(file).text().substr(0, 1 << 16));
     const std::string_view start = std::string_view(text).substr(0, 2048);
-    const bool is_label = start.find("pds_version_id") != std::string::npos ||
-                          start.find("<product_observational") != std::string::npos;
+    const auto has = [&](const char* word) { return start.find(word) != std::string::npos; };
+    const bool is_label = has("pds_version_id") || has("<product_observational") || has("= isiscube");
     return is_label ? text : "";
 }
 
@@ -39,23 +40,40 @@ Label read_label(const fs::path& file) {
         text = label_text(fs::path(file).replace_extension(extension));
         if (text.find(lower_case(file.filename().string())) == std::string::npos) text.clear();
     }
-    Label label{parse_number(value_of(text, "scaling_factor")),
-                parse_number(value_of(text, "offset")),
-                std::string(value_of(text, "unit")),
-                parse_number(value_of(text, "westernmost_longitude", "west_bounding_coordinate")),
-                parse_number(value_of(text, "easternmost_longitude", "east_bounding_coordinate")),
-                parse_number(value_of(text, "minimum_latitude", "south_bounding_coordinate")),
-                parse_number(value_of(text, "maximum_latitude", "north_bounding_coordinate"))};
+    Label label;
+    label.is_isis = text.find("= isiscube") != std::string::npos;
+    if (!label.is_isis) {
+        label.scale = parse_number(value_of(text, "scaling_factor"));
+        label.offset = parse_number(value_of(text, "offset"));
+        label.unit = value_of(text, "unit");
+    }
+    label.west_deg = parse_number(value_of(text, "westernmost_longitude", "west_bounding_coordinate"));
+    label.east_deg = parse_number(value_of(text, "easternmost_longitude", "east_bounding_coordinate"));
+    label.south_deg = parse_number(value_of(text, "minimum_latitude", "south_bounding_coordinate"));
+    label.north_deg = parse_number(value_of(text, "maximum_latitude", "north_bounding_coordinate"));
+    for (const char* keyword : {"dummy", "missing", "null", "core_null", "missing_constant",
+                                "invalid_constant", "unknown_constant", "not_applicable_constant"}) {
+        if (const auto value = parse_number(value_of(text, keyword, fmt::format("<{}>", keyword))))
+            label.no_data.push_back(*value);
+    }
+    const bool is_westward = value_of(text, "positive_longitude_direction") == "west" ||
+                             value_of(text, "longitudedirection") == "positivewest";
+    if (const auto meridian =
+            parse_number(value_of(text, label.is_isis ? "centerlongitude" : "center_longitude"));
+        meridian && is_westward)
+        label.corrected_meridian_deg = -*meridian;
     if (label.west_deg && label.east_deg) {
-        const double sense = value_of(text, "positive_longitude_direction") == "west" ? -1 : 1;
-        *label.west_deg *= sense;
-        *label.east_deg *= sense;
-        if (label.east_deg <= label.west_deg) *label.east_deg += 360;
+        if (is_westward)
+            std::tie(label.west_deg, label.east_deg) = std::pair(-*label.west_deg, -*label.east_deg);
+        // The two edges of a global grid are one meridian, give or take the rounding of its scale.
+        constexpr double rounding_deg = 1e-3;
+        const bool is_tall = label.north_deg.value_or(0) - label.south_deg.value_or(0) > 1;
+        if (*label.east_deg <= *label.west_deg + (is_tall ? rounding_deg : 0)) *label.east_deg += 360;
     }
     return label;
 }
 
-void check_label(const Label& label, const Georeference& georeference, const std::string& name) {
+void check_label(const Label& label, const Georeference& georeference, const DemConfig& dem) {
     if (!label.south_deg || !label.north_deg) return;
     const double height_deg = *label.north_deg - *label.south_deg;
     const Place centre = georeference.centre();
@@ -72,13 +90,38 @@ void check_label(const Label& label, const Georeference& georeference, const std
                  std::abs(rows_deg - height_deg) < 0.3 * height_deg + slack_deg;
     }
     if (agrees) return;
+    const std::string edges = fmt::format(
+        "west_deg={},east_deg={},south_deg={},north_deg={}", label.west_deg.value_or(-180),
+        label.east_deg.value_or(180), std::max(*label.south_deg, -90.0), std::min(*label.north_deg, 90.0));
     throw InputError(
-        "the label of {0} contradicts itself: its projection puts it round {1:.4f}, {2:.4f} with a pixel of "
-        "{3}, which is not where its "
-        "bounding coordinates are. If those are right, use --dem "
-        "{0},west_deg={4},east_deg={5},south_deg={6},north_deg={7}",
-        name, centre.latitude_deg, centre.longitude_deg, format_length(georeference.pixel_m()),
-        label.west_deg.value_or(-180), label.east_deg.value_or(180), *label.south_deg, *label.north_deg);
+        "the label of {} contradicts itself: its projection puts it round {:.4f}, {:.4f} with a pixel of {}, "
+        "which is "
+        "not where its bounding coordinates are. If those are right, {}",
+        dem.file.string(), centre.latitude_deg, centre.longitude_deg, format_length(georeference.pixel_m()),
+        georeference.is_cylindrical() ? "use " + dem_argument(dem, edges) : "mend its projection");
+}
+
+dvec2 label_slip_px(const Label& label, const Georeference& georeference) {
+    constexpr double tolerance_px = 0.1;
+    constexpr double most_slip_px = 2;
+    if (!georeference.is_cylindrical() || !label.west_deg || !label.east_deg || !label.south_deg ||
+        !label.north_deg)
+        return dvec2(0);
+    const dvec2 size = georeference.size();
+    const double middle_deg = (*label.west_deg + *label.east_deg) / 2;
+    const std::vector<dvec2> ends =
+        georeference.pixels_of(std::array{direction_of({*label.north_deg, middle_deg}),
+                                          direction_of({*label.south_deg, middle_deg})},
+                               size.x / 2);
+
+    // Bounds run round the outer pixels' edges or through their centres. Either way they share the centre.
+    const double spare_rows = size.y - std::abs(ends[1].y - ends[0].y);
+    const bool fits = std::abs(spare_rows) < tolerance_px || std::abs(spare_rows - 1) < tolerance_px;
+    const dvec2 slip = (ends[0] + ends[1] - size) / 2.0;
+    const dvec2 in_halves = glm::round(2.0 * slip) / 2.0;
+    const bool is_slip =
+        glm::distance(slip, in_halves) < tolerance_px && glm::length(in_halves) <= most_slip_px;
+    return fits && is_slip ? in_halves : dvec2(0);
 }
 
 }  // namespace moonsite

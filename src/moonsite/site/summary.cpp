@@ -96,6 +96,8 @@ SiteSummary summarise(const Terrain& terrain) {
         const StoredDem& dem = terrain.dems()[i];
         summary.dems.push_back({dem.facts(), terrain.dem_offsets_m()[i], dem.touches({0, 0}, 0)});
     }
+    for (const StoredDem& mosaic : terrain.mosaics()) summary.mosaics.push_back(mosaic.facts());
+    summary.listed_in_dems = terrain.craters().listed_in_dems();
     summary.ground = measured_ground(terrain.dems());
     return summary;
 }
@@ -108,6 +110,15 @@ std::string summary_text(const SiteSummary& summary) {
     text += input_lines(config, summary.lists);
     for (std::size_t i = 0; i < summary.dems.size(); ++i) text += dem_lines(summary.dems[i], i == 0);
     if (!summary.dems.empty()) text += fmt::format("Ground   round the site, {}\n", describe(summary.ground));
+    if (summary.listed_in_dems > 0) {
+        text += fmt::format(
+            "         a DEM has {} of the listed craters already: labelled, and not dug unless "
+            "craters.listed_on_dems=dig\n",
+            summary.listed_in_dems);
+    }
+    for (const DemFacts& mosaic : summary.mosaics)
+        text += fmt::format("Albedo   {}: {}; pixel {}\n", mosaic.name, mosaic.reading,
+                            format_length(mosaic.pixel_m));
     text += level_lines(summary);
     for (std::size_t i = 0; i < summary.props.size(); ++i) text += prop_lines(summary.props[i], i + 1);
     return text + caution_lines(summary) + time_line(summary.times) +

@@ -23,6 +23,8 @@ struct SiteSummary {
     Config config{};  ///< With what was derived from the ground.
     double origin_height_m = 0;
     std::vector<DemSummary> dems{};  ///< Coarsest first.
+    std::vector<DemFacts> mosaics{};
+    std::size_t listed_in_dems = 0;  ///< The user's craters that the DEMs have already.
     MeasuredGround ground{};
     std::vector<ListSummary> lists{};
     Layout layout{};

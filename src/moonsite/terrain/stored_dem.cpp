@@ -23,6 +23,9 @@ void write_stored_dem(const fs::path& path, const DemFacts& facts, std::span<con
                       const Raster<float>& globe) {
     Json header = facts;
     header["global"] = !globe.empty();
+    if (const int per_degree = globe.window().height / 180;
+        !globe.empty() && per_degree != usual_globe_per_degree)
+        header["globe_per_degree"] = per_degree;
     for (const Raster<float>& octave : octaves) header["octaves"].push_back(octave.window());
     std::string line = json_text(header);
     line.resize(line.size() / 64 * 64 + 63, ' ');
@@ -49,6 +52,7 @@ StoredDem::StoredDem(const fs::path& path) : file_(path) {
         header.get_to(facts_);
         header.at("octaves").get_to(windows);
         header.at("global").get_to(global);
+        globe_per_degree_ = std::clamp(header.value("globe_per_degree", usual_globe_per_degree), 0, 100);
     } catch (const Json::exception&) {
         throw damaged();
     }
@@ -59,7 +63,7 @@ StoredDem::StoredDem(const fs::path& path) : file_(path) {
         return reinterpret_cast<const float*>(file_.bytes().data() + start);
     };
     for (const Window& window : windows) octaves_.push_back({window, take(window)});
-    if (global) globe_ = take(globe_window);
+    if (global) globe_ = take(globe_window(globe_per_degree_));
     if (offset != file_.bytes().size() || finest_octave() < -16 || top_octave() > top_dem_octave ||
         !has_octave(resolved_octave()))
         throw damaged();
@@ -67,17 +71,12 @@ StoredDem::StoredDem(const fs::path& path) : file_(path) {
 
 double StoredDem::globe_height_m(Place place) const {
     const dvec2 index =
-        dvec2(place.longitude_deg + 180, place.latitude_deg + 90) * double{globe_per_degree} - 0.5;
-    const int width = globe_window.width;
+        dvec2(place.longitude_deg + 180, place.latitude_deg + 90) * static_cast<double>(globe_per_degree_) -
+        0.5;
+    const Window all = globe_window(globe_per_degree_);
     return facts_.datum_m + bilinear(index, [&](int x, int y) {
-               return globe_[std::clamp(y, 0, globe_window.height - 1) * width + (x + width) % width];
+               return globe_[std::clamp(y, 0, all.height - 1) * all.width + (x + all.width) % all.width];
            });
-}
-
-float StoredDem::height(int octave, int x, int y) const {
-    const auto& [window, heights] = octaves_[octave - finest_octave()];
-    return window.contains(x, y) ? heights[std::ptrdiff_t{y - window.y} * window.width + (x - window.x)]
-                                 : no_data;
 }
 
 bool StoredDem::is_stored(int octave, const Window& window) const {

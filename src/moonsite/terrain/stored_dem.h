@@ -1,6 +1,8 @@
 // A real DEM as the terrain function sees it: a pyramid of octaves in the site frame, made once and then only
-// read.
+// read. An albedo mosaic is stored in the same way, with brightness in place of height.
 #pragma once
+
+#include <limits>
 
 #include "moonsite/core/raster.h"
 #include "moonsite/geo/frame.h"
@@ -27,8 +29,12 @@ struct DemFacts {
 
 /// The latitude and longitude grid, from the south pole and 180 degrees west, on which a global DEM is stored
 /// as well.
-inline constexpr int globe_per_degree = 3;
-inline constexpr Window globe_window{0, 0, 360 * globe_per_degree, 180 * globe_per_degree};
+constexpr Window globe_window(int per_degree) {
+    return {0, 0, 360 * per_degree, 180 * per_degree};
+}
+
+/// Of heights. A store names the number only if it is another.
+inline constexpr int usual_globe_per_degree = 3;
 
 /// `octaves` start at the finest and hold NaN where there is no data. `globe` may be empty.
 void write_stored_dem(const fs::path& path, const DemFacts& facts, std::span<const Raster<float>> octaves,
@@ -46,8 +52,11 @@ public:
     bool has_octave(int octave) const { return octave >= finest_octave() && octave <= top_octave(); }
     const Window& stored_window(int octave) const { return octaves_[octave - finest_octave()].window; }
 
-    /// The DEM has its own craters from this size up.
-    double smallest_crater_m() const { return 3 * facts_.resolution_m; }
+    /// The point of the footprint round which the octaves are stored.
+    dvec2 nearest_to_site() const { return glm::clamp(dvec2(0), facts_.footprint.min, facts_.footprint.max); }
+
+    /// No random crater narrower than this is ever left out for the DEM's sake.
+    double smallest_crater_m() const { return facts_.resolution_m / 16; }
 
     /// The texels of an octave that the footprint touches.
     Window extent(int octave) const { return Grid::of_octave(octave).covering(facts_.footprint); }
@@ -56,7 +65,11 @@ public:
     bool is_stored(int octave, const Window& window) const;
 
     /// Above `facts().datum_m`; NaN where there is no data or none was stored.
-    float height(int octave, int x, int y) const;
+    float height(int octave, int x, int y) const {
+        const auto& [window, heights] = octaves_[octave - finest_octave()];
+        if (!window.contains(x, y)) return std::numeric_limits<float>::quiet_NaN();
+        return heights[std::ptrdiff_t{y - window.y} * window.width + (x - window.x)];
+    }
 
     /// The same for a window, or an empty raster if that is clear of the footprint. Throws InputError if the
     /// DEM covers a part of the window that was not stored: statistical ground never stands in for real.
@@ -80,6 +93,7 @@ private:
     DemFacts facts_;
     std::vector<Octave> octaves_;
     const float* globe_ = nullptr;
+    int globe_per_degree_ = usual_globe_per_degree;
 };
 
 }  // namespace moonsite

@@ -31,6 +31,7 @@ SlopeSurvey::SlopeSurvey(const Config& config, double baseline_m, int windows) :
     cratered.relief.rms_at_1m_m = 0;
     cratered.relief.creep = 0;
     cratered.dems.clear();
+    cratered.albedo.mosaics.clear();
     cratered.features = {};
     const Terrain craters(cratered);
     constexpr int lag = 4;

@@ -10,14 +10,18 @@ Place place_of(const Config& config) {
     return {config.site.latitude_deg, config.site.longitude_deg};
 }
 
-std::vector<StoredDem> open_dems(const Config& config) {
+/// Coarsest first. Tiles of one raster share a store, which is opened once.
+std::vector<StoredDem> open_stores(const std::vector<DemConfig>& sources, Place site,
+                                   std::string_view option) {
     std::vector<StoredDem> dems;
-    for (const DemConfig& source : config.dems) {
+    std::set<fs::path> opened;
+    for (const DemConfig& source : sources) {
+        if (!opened.insert(source.stored).second) continue;
         const DemFacts& facts = dems.emplace_back(source.stored).facts();
-        if (facts.site != place_of(config)) {
+        if (facts.site != site) {
             throw InputError(
-                "{} was stored for the site {},{}; for another site, give the file again with --dem",
-                facts.name, facts.site.latitude_deg, facts.site.longitude_deg);
+                "{} was stored for the site {},{}; for another site, give the file again with {}", facts.name,
+                facts.site.latitude_deg, facts.site.longitude_deg, option);
         }
     }
     std::ranges::sort(dems, std::greater(), [](const StoredDem& dem) {
@@ -30,13 +34,14 @@ std::vector<StoredDem> open_dems(const Config& config) {
 
 Terrain::Terrain(Config config)
     : config_(std::move(config)),
-      dems_(open_dems(config_)),
+      dems_(open_stores(config_.dems, place_of(config_), "--dem")),
+      mosaics_(open_stores(config_.albedo.mosaics, place_of(config_), "--albedo")),
       relief_(config_),
       craters_(config_, dems_),
       crater_relief_(craters_, dems_),
       rocks_(config_, craters_),
-      soil_albedo_(config_.albedo, craters_),
-      ground_(relief_, crater_relief_, dems_),
+      soil_albedo_(config_.albedo, craters_, mosaics_),
+      ground_(relief_, crater_relief_, config_.craters, dems_),
       frame_(place_of(config_)) {
     const Raster<double> middle = ground(Grid{config_.finest_texel_m}, {-1, -1, 2, 2});
     const double origin_m = bilinear({-0.5, -0.5}, [&](int x, int y) { return middle.at(x, y); });
@@ -103,7 +108,7 @@ Raster<std::uint8_t> Terrain::provenance(const Grid& grid, const Window& window)
     Raster<std::uint8_t> sources(window, 0);
     std::uint8_t number = 0;
     for (const StoredDem& dem : dems_) {
-        ++number;
+        number += number < UINT8_MAX ? 1 : 0;
         const int octave = std::clamp(octave_of(grid), dem.finest_octave(), dem.top_octave());
         const Grid lattice = Grid::of_octave(octave);
         const Raster<float> real = dem.heights(octave, lattice.covering(grid.bounds(window)));

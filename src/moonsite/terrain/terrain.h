@@ -49,6 +49,8 @@ public:
     /// Coarsest first.
     const std::vector<StoredDem>& dems() const { return dems_; }
     const std::vector<double>& dem_offsets_m() const { return ground_.dem_offsets_m(); }
+    const std::vector<StoredDem>& mosaics() const { return mosaics_; }
+    const SoilAlbedo& soil_albedo() const { return soil_albedo_; }
 
     /// Works on the calling thread, in memory proportional to the window.
     Sample sample(const Grid& grid, const Window& window, Channels channels) const;
@@ -66,6 +68,7 @@ private:
 
     Config config_;
     std::vector<StoredDem> dems_;
+    std::vector<StoredDem> mosaics_;
     Relief relief_;
     Craters craters_;
     CraterRelief crater_relief_;

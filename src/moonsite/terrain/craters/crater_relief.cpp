@@ -1,7 +1,5 @@
 #include "moonsite/terrain/craters/crater_relief.h"
 
-#include <limits>
-
 namespace moonsite {
 namespace {
 
@@ -146,8 +144,9 @@ CraterRelief::CraterRelief(const Craters& craters, std::span<const StoredDem> de
             const Crater crater = craters.crater_of({0, {}, sizes.diameter((i + 0.5) / strata), {u, u}});
             const double volume =
                 craters.profiles(crater.diameter_m).volume() * crater.depth_m * square(crater.radius_m());
-            cohorts_.push_back(
-                {crater.diameter_m, craters.home_of(crater), -volume * sizes.per_m2() / square(strata)});
+            const auto leaves_out = [&](const StoredDem& dem) { return craters.would_show(dem, crater); };
+            cohorts_.push_back({crater, craters.home_of(crater), -volume * sizes.per_m2() / square(strata),
+                                std::ranges::none_of(dems, leaves_out)});
         });
     }
 }
@@ -184,6 +183,7 @@ void CraterRelief::add(const Pass& pass, Raster<float>& heights, Beneath beneath
     std::vector<Host> hosts;
     craters_->for_each_near(
         grid.bounds(heights.window()), reach_, pass.min_diameter_m, [&](const Crater& crater) {
+            if (crater.is_in_dem) return;
             const int home = craters_->home_of(crater);
             if (crater.diameter_m > Host::least_texels * grid.texel_m && crater.wear < uneven_until)
                 hosts.push_back({crater, home});
@@ -237,7 +237,7 @@ double CraterRelief::ground_lift_m(int octave) const {
     double lift = 0;
     for (const Cohort& cohort : cohorts_) {
         const auto leaves_out = [&](const StoredDem& dem) {
-            return octave < dem.resolved_octave() && cohort.diameter_m >= dem.smallest_crater_m();
+            return octave < dem.resolved_octave() && craters_->would_show(dem, cohort.crater);
         };
         if (cohort.home == octave && std::ranges::none_of(dems_, leaves_out)) lift += cohort.lowering_m;
     }
@@ -245,14 +245,11 @@ double CraterRelief::ground_lift_m(int octave) const {
 }
 
 double CraterRelief::output_lift_m(int octave, const Grid& grid) const {
-    // Only the craters that every DEM lacks are present everywhere; lifting for others would raise the DEM
-    // itself.
-    double largest_m = std::numeric_limits<double>::infinity();
-    for (const StoredDem& dem : dems_) largest_m = std::min(largest_m, dem.smallest_crater_m());
+    // Lifting for craters that a DEM leaves out would raise the DEM itself.
     double lift = 0;
     for (const Cohort& cohort : cohorts_) {
-        const bool shown = cohort.diameter_m >= least_texels * grid.texel_m && cohort.diameter_m < largest_m;
-        lift += shown && cohort.home < octave ? cohort.lowering_m : 0;
+        const bool drawn = cohort.crater.diameter_m >= least_texels * grid.texel_m && cohort.home < octave;
+        if (drawn && cohort.is_everywhere) lift += cohort.lowering_m;
     }
     return lift;
 }

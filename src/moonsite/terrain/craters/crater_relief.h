@@ -39,9 +39,10 @@ public:
 private:
     /// A slice of the population, of one size and age.
     struct Cohort {
-        double diameter_m;
+        Crater crater;
         int home;
-        double lowering_m;  ///< The mean height that it takes from the ground.
+        double lowering_m;   ///< The mean height that it takes from the ground.
+        bool is_everywhere;  ///< No DEM leaves it out.
     };
 
     /// The craters that are drawn together on one lattice.

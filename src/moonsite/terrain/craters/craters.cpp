@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "moonsite/terrain/craters/craters_on_dems.h"
 #include "moonsite/terrain/features/laws.h"
 #include "moonsite/terrain/features/own_features.h"
 
@@ -29,7 +30,14 @@ Craters::Craters(const Config& config, std::span<const StoredDem> dems)
       simple_(law_),
       classes_(size_classes(config.seed, Layer::craters, law_.min_diameter_m, law_.max_diameter_m,
                             [&](double d) { return craters_wider_than(law_, d); })) {
-    const std::vector<Crater> own = read_own_craters(config);
+    std::vector<Crater> own = read_own_craters(config);
+    for (const StoredDem& dem : dems_) {
+        narrowest_seen_m_ = std::min(narrowest_seen_m_, narrowest_seen_m(dem, law_.on_dems));
+        finest_resolved_octave_ = std::min(finest_resolved_octave_, dem.resolved_octave());
+        for (Crater& crater : own)
+            crater.is_in_dem = crater.is_in_dem || has_listed_crater(dem, law_.listed_on_dems, crater);
+    }
+    listed_in_dems_ = std::ranges::count(own, true, &Crater::is_in_dem);
     clearings_ = crater_clearings(config, own);
 
     // Sort the random craters and the user's into octaves of size, largest first.
@@ -79,15 +87,23 @@ int Craters::home_of(const Crater& crater) const {
     if (crater.wear == 0) return no_home;
     // Wear has blurred it by D sqrt(2 wear). At 1.5 texels, under 1 % of it is left beyond the band's limit.
     int home = std::ilogb(crater.diameter_m * std::min(std::sqrt(2 * crater.wear) / 1.5, 0.25));
+
+    // A DEM overwrites the octaves that it resolves, so a crater that is to lie on it must enter below them.
+    if (crater.diameter_m < narrowest_seen_m_ || is_own(crater.id))
+        return std::min(home, finest_resolved_octave_ - 1);
     for (const StoredDem& dem : dems_) {
-        if (crater.diameter_m < dem.smallest_crater_m() || is_own(crater.id))
-            home = std::min(home, dem.resolved_octave() - 1);
+        if (home >= dem.resolved_octave() && !would_show(dem, crater)) home = dem.resolved_octave() - 1;
     }
     return home;
 }
 
+bool Craters::would_show(const StoredDem& dem, const Crater& crater) const {
+    const double floor = crater.wear == 0 ? simple_.fresh().height(0) : simple_.worn(crater.wear).heights[0];
+    return moonsite::would_show(dem, law_.on_dems, crater.diameter_m, -floor * crater.depth_m);
+}
+
 double Craters::erasure(const Crater& crater) const {
-    if (!law_.erase || crater.wear >= erases_until || crater.wear == 0) return 0;
+    if (!law_.erase || crater.wear >= erases_until || crater.wear == 0 || crater.is_in_dem) return 0;
     const auto is_measured = [&](const StoredDem& dem) {
         return crater.diameter_m >= dem.facts().resolution_m &&
                dem.touches(crater.position, crater.diameter_m);
@@ -96,8 +112,9 @@ double Craters::erasure(const Crater& crater) const {
 }
 
 bool Craters::shown_by_dem(const Crater& crater) const {
+    if (crater.diameter_m < narrowest_seen_m_) return false;
     return std::ranges::any_of(dems_, [&](const StoredDem& dem) {
-        if (crater.diameter_m < dem.smallest_crater_m()) return false;
+        if (!would_show(dem, crater)) return false;
         // A DEM overwrites its own octaves, so the skirt of a crater at home in one of them can do no harm.
         const double skirt = crater.wear == 0 ? law_.rim_reach_radii : simple_.worn(crater.wear).reach;
         return dem.touches(crater.position,

@@ -48,6 +48,12 @@ public:
 
     Crater crater_of(const Disc& disc) const;
 
+    /// Whether a DEM would have shown a random crater like this, wherever it lay.
+    bool would_show(const StoredDem& dem, const Crater& crater) const;
+
+    /// How many of the user's craters the DEMs have already.
+    std::size_t listed_in_dems() const { return listed_in_dems_; }
+
     /// The octave at which it enters the ground: the coarsest in which it is smooth enough to upsample.
     int home_of(const Crater& crater) const;
 
@@ -74,6 +80,9 @@ private:
 
     CraterConfig law_;
     std::span<const StoredDem> dems_;
+    double narrowest_seen_m_ = std::numeric_limits<double>::infinity();  ///< By any DEM.
+    int finest_resolved_octave_ = std::numeric_limits<int>::max();
+    std::size_t listed_in_dems_ = 0;
     Key shape_key_;
     double least_diffusivity_;
     double most_wear_;

@@ -14,6 +14,7 @@ struct Crater {
     double wear;        ///< Diffusivity * age / diameter^2.
     double age_myr;
     bool has_ejecta = true;  ///< False for one of the user's that was given no age.
+    bool is_in_dem = false;  ///< One of the user's that a DEM has already, and that is not dug again.
 
     double radius_m() const { return diameter_m / 2; }
 

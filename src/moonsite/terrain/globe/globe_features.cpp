@@ -113,7 +113,7 @@ Raster<float> rolling_relief(const Config& config, const Graticule& lattice) {
     return heights;
 }
 
-GlobeFeatures globe_features(const Config& config, const Graticule& lattice) {
+GlobeFeatures globe_features(const Config& config, const Graticule& lattice, const Raster<float>& real_m) {
     constexpr int coarseness = 4;
     const Graticule coarse(lattice.window().height / coarseness);
     Raster<float> rolling = rolling_relief(config, coarse);
@@ -138,7 +138,8 @@ GlobeFeatures globe_features(const Config& config, const Graticule& lattice) {
     // Then replay history in each band of latitude: the early impacts, the lava, and the late impacts.
     const CraterProfiles simple(config.craters);
     const CraterProfiles complex(config.craters, true);
-    const std::vector<Impact> all = impacts(config, 2.4 * lattice.step() * moon_radius_m);
+    const std::vector<Impact> all =
+        real_m.empty() ? impacts(config, 2.4 * lattice.step() * moon_radius_m) : std::vector<Impact>();
     const auto before_lava =
         std::ranges::partition_point(all, [](const Impact& impact) { return impact.age > 0.05; });
     GlobeFeatures globe{Raster<float>(lattice.window()), Raster<float>(lattice.window(), 1)};
@@ -164,7 +165,8 @@ GlobeFeatures globe_features(const Config& config, const Graticule& lattice) {
             });
         };
         for_each_texel(rows, [&](int x, int y) {
-            globe.heights_m.at(x, y) = static_cast<float>(smooth(rolling, x, y));
+            const bool is_real = !real_m.empty() && !std::isnan(real_m.at(x, y));
+            globe.heights_m.at(x, y) = is_real ? real_m.at(x, y) : static_cast<float>(smooth(rolling, x, y));
         });
         strike_all(all.begin(), before_lava);
         // Lava drowns the basins, and the shore follows the old craters' contours.

@@ -60,6 +60,9 @@ struct GlobeFeatures {
 };
 
 /// The maria lie about where the Moon's do. The craters, and the rolling relief beneath, come from the seed.
-GlobeFeatures globe_features(const Config& config, const Graticule& lattice);
+/// If `real_m` is given, it has the Moon's own craters: none is invented, and the maria's shores follow it
+/// wherever it is not NaN.
+GlobeFeatures globe_features(const Config& config, const Graticule& lattice,
+                             const Raster<float>& real_m = {});
 
 }  // namespace moonsite

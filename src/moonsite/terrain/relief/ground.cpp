@@ -11,7 +11,9 @@ namespace {
 
 constexpr double swell_texels = 6;  // its radius
 
+// Each DEM adds stages that must all be at hand while a block is made, or the work would multiply.
 constexpr std::size_t cached_blocks = 400;
+constexpr std::size_t cached_blocks_per_dem = 32;
 
 // A coarse block is seldom asked for, but making it again takes every octave above it.
 constexpr int blocks_kept_per_octave = 12;
@@ -24,24 +26,30 @@ bool has_gaps(const Raster<float>& heights, const Window& window) {
 
 }  // namespace
 
-Ground::Ground(const Relief& relief, const CraterRelief& craters, std::span<const StoredDem> dems)
+Ground::Ground(const Relief& relief, const CraterRelief& craters, const CraterConfig& crater_law,
+               std::span<const StoredDem> dems)
     : relief_(&relief),
       craters_(&craters),
       top_octave_(std::max(relief.top_octave(), top_dem_octave)),
-      cache_(cached_blocks, {[](const BlockName& name) { return name.octave; }, blocks_kept_per_octave}) {
+      cache_(cached_blocks + cached_blocks_per_dem * dems.size(),
+             {[](const BlockName& name) { return name.octave; }, blocks_kept_per_octave}) {
     // The DEMs join one at a time, so that each is measured against the ground that the coarser ones make.
     for (std::size_t i = 0; i < dems.size(); ++i) {
         const StoredDem& dem = dems[i];
         const double offset_m = mean_above_ground(dem);
         offsets_m_.push_back(i == 0 ? 0 : offset_m);
         const dvec2 centre = dem.facts().footprint.centre();
+        int changed_below = dem.top_octave();  // in its own top octave it only adds a stage
         if (i == 0) {
             datum_m_ = offset_m;
+            changed_below = top_octave_ + 1;
         } else if (const int octave = swell_octave(centre); octave > dem.top_octave()) {
             swells_.push_back({octave, centre, offset_m});
+            changed_below = octave + 1;
         }
         dems_ = dems.first(i + 1);
-        cache_.clear();
+        gains_.emplace_back(dem, relief, crater_law);
+        cache_.erase_if([&](const BlockName& name) { return name.octave < changed_below; });
     }
 }
 
@@ -143,10 +151,17 @@ Block Ground::refined_block(int octave, ivec2 index, Stage stage) const {
     }
 
     // Add this octave's relief.
-    if (creeps(relief_->law(), octave) && !only_detail) {
+    const bool crept = creeps(relief_->law(), octave) && !only_detail;
+    const Raster<float> gains = relief_gains(octave, window.grown(1), stage);
+    if (crept || !gains.empty()) {
         Raster<float> band(window.grown(1), 0);
         relief_->add_band(octave, index, band);
-        add_crept_band(relief_->law(), octave, band, parent, result.above_base);
+        for_each_texel(gains.window(), [&](int x, int y) { band.at(x, y) *= gains.at(x, y); });
+        if (crept) {
+            add_crept_band(relief_->law(), octave, band, parent, result.above_base);
+        } else {
+            for_each_texel(window, [&](int x, int y) { result.above_base.at(x, y) += band.at(x, y); });
+        }
     } else {
         relief_->add_band(octave, index, result.above_base);
     }
@@ -160,6 +175,40 @@ Block Ground::refined_block(int octave, ivec2 index, Stage stage) const {
     result.base_m += craters_->ground_lift_m(octave);
     add_swells(octave, result.above_base);
     return result;
+}
+
+Raster<float> Ground::relief_gains(int octave, const Window& window, Stage stage) const {
+    if (stage.kind == Stage::Kind::detail) {
+        const float gain = gains_[stage.dem].in_octave(octave);
+        return gain == 1 ? Raster<float>() : Raster<float>(window, gain);
+    }
+    // Below a DEM's finest octave the statistical ground is its detail, and takes its gain where it has data.
+    const Grid grid = Grid::of_octave(octave);
+    Raster<float> gains;
+    for (std::size_t i = 0; i < dems_.size(); ++i) {
+        const StoredDem& dem = dems_[i];
+        const Window covered = window.clipped(dem.extent(octave));
+        if (octave >= dem.finest_octave() || covered.empty()) continue;
+        const float gain = gains_[i].in_octave(octave);
+        if (gains.empty() && gain == 1) continue;
+        if (gains.empty()) gains = {window, 1};
+        const Grid finest = Grid::of_octave(dem.finest_octave());
+        const auto has_data = [&](int x, int y) {
+            return std::isnan(dem.height(dem.finest_octave(), x, y)) ? 0 : 1;
+        };
+
+        // Most blocks lie wholly on the DEM.
+        int gaps = 0;
+        for_each_texel(finest.covering(grid.bounds(covered)).grown(1),
+                       [&](int x, int y) { gaps += 1 - has_data(x, y); });
+        for_each_texel(covered, [&](int x, int y) {
+            const double weight =
+                gaps == 0 ? 1 : smooth_step(2 * bilinear(finest.index(grid.centre(x, y)), has_data) - 1);
+            gains.at(x, y) =
+                weight > 0.999 ? gain : gains.at(x, y) + static_cast<float>(weight) * (gain - gains.at(x, y));
+        });
+    }
+    return gains;
 }
 
 void Ground::add_swells(int octave, Raster<float>& heights) const {

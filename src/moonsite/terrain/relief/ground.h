@@ -5,14 +5,15 @@
 
 #include "moonsite/core/lru_cache.h"
 #include "moonsite/terrain/craters/crater_relief.h"
-#include "moonsite/terrain/relief/relief.h"
+#include "moonsite/terrain/dem_roughness.h"
 
 namespace moonsite {
 
 class Ground {
 public:
     /// The arguments must outlive this. `dems` run from coarsest to finest.
-    Ground(const Relief& relief, const CraterRelief& craters, std::span<const StoredDem> dems);
+    Ground(const Relief& relief, const CraterRelief& craters, const CraterConfig& crater_law,
+           std::span<const StoredDem> dems);
 
     /// Metres above the sphere. Without a DEM the datum is arbitrary.
     Raster<double> heights(int octave, const Window& window) const;
@@ -64,6 +65,9 @@ private:
     Block refined_block(int octave, ivec2 index, Stage stage) const;
     Block joined_block(int octave, ivec2 index, int dem) const;
 
+    /// What multiplies each texel of an octave's band of relief; empty if that is 1 throughout.
+    Raster<float> relief_gains(int octave, const Window& window, Stage stage) const;
+
     /// Fills `heights` from the blocks of a stage, less `base_m`.
     template <class T>
     void gather(int octave, Stage stage, double base_m, Raster<T>& heights) const;
@@ -80,6 +84,7 @@ private:
     std::span<const StoredDem> dems_;
     int top_octave_;
     double datum_m_ = 0;
+    std::vector<ReliefGain> gains_;
     std::vector<double> offsets_m_;
     std::vector<Swell> swells_;
     mutable LruCache<BlockName, Block> cache_;

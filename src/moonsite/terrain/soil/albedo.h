@@ -3,6 +3,7 @@
 #pragma once
 
 #include "moonsite/terrain/craters/craters.h"
+#include "moonsite/terrain/soil/mosaic.h"
 
 namespace moonsite {
 
@@ -14,8 +15,10 @@ public:
     /// The wear by which a halo has faded.
     static constexpr double halo_until = 0.002;
 
-    /// `craters` must outlive this.
-    SoilAlbedo(const AlbedoConfig& law, const Craters& craters);
+    /// `craters` and `mosaics`, which run from coarsest to finest, must outlive this.
+    SoilAlbedo(const AlbedoConfig& law, const Craters& craters, std::span<const StoredDem> mosaics = {});
+
+    const std::vector<AlbedoMosaic>& mosaics() const { return mosaics_; }
 
     /// The brightening at a crater's rim. A small one turns up only soil that is weathered already, and even
     /// a large one's rays are gone in about a billion years.
@@ -26,7 +29,7 @@ public:
                std::exp(-crater.age_myr / 500);
     }
 
-    /// Relative to the Hapke set's; its mean is 1 on every lattice.
+    /// Relative to the Hapke set's; on every lattice its mean is 1, or that of a mosaic.
     Raster<float> sample(const Grid& grid, const Window& window) const;
 
 private:
@@ -35,10 +38,17 @@ private:
         double brightening;
     };
 
+    /// The mean brightening by the craters from this size up.
+    double brightening_from(double diameter_m) const;
+
+    void add_crater(const Crater& crater, const Grid& grid, Raster<float>& albedo) const;
+    void multiply_by_mosaics(const Grid& grid, Raster<float>& albedo) const;
+
     double wall(const Crater& crater) const { return law_.wall * crater.freshness(0.03); }
 
     AlbedoConfig law_;
     const Craters* craters_;
+    std::vector<AlbedoMosaic> mosaics_;
     WornProfile halo_;
     WornProfile wall_;
     WornProfile patch_;

@@ -6,8 +6,7 @@
 
 namespace moonsite {
 
-/// Each stored DEM, at the scale that it resolves, against the atlas; or against the function if no level is
-/// that coarse.
+/// How far the function, and the atlas where it has such a level, depart from each DEM at its pixel's size.
 Check check_dems(const Terrain& terrain, const Atlas& atlas);
 
 }  // namespace moonsite

@@ -8,6 +8,7 @@ namespace moonsite {
 /// DEMs, the user's features, landing pads or props.
 inline Config undisturbed(Config config) {
     config.dems.clear();
+    config.albedo.mosaics.clear();
     config.features = {};
     config.props.clear();
     return config;
