@@ -35,6 +35,8 @@ std::vector<Rule> rules_for(const Config& config) {
          "rocks.law", selects, "set rocks.law=golombek_rapp"},
         {{"rocks.per_m2_over_1m", "rocks.exponent"}, config.rocks.law != RockLaw::power,
          "rocks.law", selects, "set rocks.law=power"},
+        {{"dem_stored_texels"}, config.dems.empty() && config.albedo.mosaics.empty(),
+         "dems", selects, "give a DEM"},
         {{"relief.fine_hurst"}, config.relief.fine_below_m == 0,
          "relief.fine_below_m", selects, "give that a wavelength"},
         {{"relief.broad_hurst"}, config.relief.broad_above_m == 0,

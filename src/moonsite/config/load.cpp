@@ -138,6 +138,17 @@ StoredSettings examine_site_yaml(SettingsFile& file, int format) {
     return result;
 }
 
+/// "craters" and "rocks", for each list that is still the stored site's own copy.
+std::set<std::string> stored_lists(const FeatureConfig& features, const TypedKeys& typed) {
+    std::set<std::string> lists;
+    for (const std::string list : {"craters", "rocks"}) {
+        const fs::path& file = list == "craters" ? features.craters : features.rocks;
+        if (file.filename() == "own_" + list + ".csv" && !typed.contains("features." + list))
+            lists.insert(list);
+    }
+    return lists;
+}
+
 }  // namespace
 
 Config load_config(const ConfigSources& sources) {
@@ -162,6 +173,7 @@ Config load_config(const ConfigSources& sources) {
     const std::string preset = config.preset;
     const bool same_preset = preset == stored.preset;
 
+    // Then each source applies in its turn.
     Settings settings(parameters(config));
     apply_preset(settings, preset);
     const Config of_preset = config;
@@ -176,10 +188,7 @@ Config load_config(const ConfigSources& sources) {
     config.asked = trial.given();
     config.site.chosen = config.asked.contains("site.latitude_deg") ||
                          config.asked.contains("site.longitude_deg") || (file_has_place && same_preset);
-    for (const std::string list : {"craters", "rocks"}) {
-        if (stored.format == 1 && !typed.contains("features." + list))
-            config.features.lists_of_format_1.insert(list);
-    }
+    if (stored.format == 1) config.features.lists_of_format_1 = stored_lists(config.features, typed);
     config.preset_source =
         stored.format > 0 || typed.contains("preset") ? PresetSource::given : PresetSource::open;
     choose_soil(config);

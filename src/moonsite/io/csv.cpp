@@ -27,7 +27,7 @@ public:
 
     /// Whether the line ends a record. It does not if a quote is open.
     bool feed(std::string_view line) {
-        line = line.substr(0, line.find_last_not_of("\r\n") + 1);
+        while (line.ends_with('\n') || line.ends_with('\r')) line.remove_suffix(1);
         if (separator_ == blanks) {
             for (line = trimmed(line); !line.empty();) {
                 const std::size_t end = std::min(line.find_first_of(" \t"), line.size());
@@ -69,20 +69,27 @@ bool looks_like_a_row(std::string_view line, char separator) {
 }  // namespace
 
 void CsvRecord::append(std::string_view cell) {
-    text_ += cell;
-    ends_.push_back(text_.size());
+    const std::size_t start = ends_.empty() ? 0 : ends_.back();
+    if (text_.size() < start + cell.size()) text_.resize(2 * (start + cell.size()));
+    std::ranges::copy(cell, text_.data() + start);
+    ends_.push_back(start + cell.size());
     if (!cell.empty()) size_ = ends_.size();
 }
 
 void CsvRecord::clear() {
-    text_.clear();
     ends_.clear();
     size_ = 0;
 }
 
 std::string_view take_line(std::string_view& text) {
-    const auto is_break = [](char c) { return c == '\n' || c == '\r'; };
-    std::size_t end = std::ranges::find_if(text, is_break) - text.begin();
+    // A stretch at a time, or a file with no LF would be searched to its end for every line.
+    constexpr std::size_t stretch = 256;
+    std::size_t end = 0;
+    for (std::size_t found = stretch; found == stretch; end += found) {
+        const std::string_view ahead = text.substr(end, stretch);
+        const std::string_view before_lf = ahead.substr(0, ahead.find('\n'));
+        found = std::min(before_lf.find('\r'), before_lf.size());
+    }
     end += text.substr(end).starts_with("\r\n") ? 2 : 1;
     const std::string_view line = text.substr(0, end);
     text.remove_prefix(line.size());

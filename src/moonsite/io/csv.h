@@ -28,7 +28,7 @@ public:
     void clear();
 
 private:
-    std::string text_;
+    std::string text_;  ///< The cells end to end, and then spare room.
     std::vector<std::size_t> ends_;
     std::size_t size_ = 0;
 };

@@ -37,7 +37,8 @@ OGRLayer& layer_of(GDALDataset& dataset, FeatureKind kind, const std::string& na
 }
 
 /// To east longitude and latitude on the CRS's own body.
-std::unique_ptr<OGRCoordinateTransformation> unprojection(OGRSpatialReference crs, const std::string& name) {
+std::unique_ptr<OGRCoordinateTransformation> unprojection(const OGRSpatialReference& crs,
+                                                          const std::string& name) {
     // GeoJSON and KML call all degrees the Earth's, whatever they are of.
     const bool earth_degrees =
         crs.IsGeographic() != 0 && std::abs(crs.GetSemiMajor() - SRS_WGS84_SEMIMAJOR) < 1;

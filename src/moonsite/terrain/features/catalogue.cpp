@@ -85,6 +85,7 @@ std::vector<CatalogueRow> read_catalogue(const fs::path& path, FeatureKind kind)
         throw InputError("{}:1: expected the header {}", path.string(), header);
 
     std::vector<CatalogueRow> rows;
+    rows.reserve(std::ranges::count(text, '\n'));
     for_each_record(text, ',', path.string(), 2, [&](const CsvRecord& cells) {
         const auto number = [&](std::size_t i) {
             const std::optional<double> value = parse_number(cells[i]);
