@@ -253,6 +253,20 @@ TEST_CASE_METHOD(Archive, "A PDS product by URL brings its label or its data") {
     CHECK(whole_files() == 2);
 }
 
+TEST_CASE_METHOD(Archive, "An albedo mosaic by URL or by auto gives the site that its file does") {
+    const auto brightness = [](const dvec3& direction) { return 120 + 80 * direction.y; };
+    const fs::path file = save_raster(*draw_raster("+proj=longlat", {0, 0}, {360, 180}, {1, -1}, brightness),
+                                      file_for(public_albedo().address), "-ot Byte");
+    const std::string source =
+        GENERATE(true, false) ? "auto" : mirrored(public_albedo().address, server.address());
+    const Outcome made = generate("--albedo " + source);
+    INFO(made.err);
+    REQUIRE(made.status == 0);
+    CHECK(server.bytes_sent == static_cast<std::int64_t>(fs::file_size(file)));
+    REQUIRE(generate("--out local --albedo " + file.string()).status == 0);
+    CHECK(contents_of(scratch / "output/site") == contents_of(scratch / "local"));
+}
+
 TEST_CASE_METHOD(Archive, "auto reads only the rows round a polar place, and then works offline") {
     const std::vector<RemoteRaster> rasters = public_dems_for(find_place("Connecting Ridge"), 0);
     // The server lacks them, so there is no site.
