@@ -9,8 +9,9 @@ namespace {
 /// A bounce ray sees the ground at this part of its length.
 constexpr float bounce_spread = 1.0F / 32;
 
-/// Hardware reflects bounced light, and is lit for it, as if it were at least this rough.
-constexpr double bounce_roughness = 0.4;
+/// Hardware reflects bounced light as if it were at least this rough, and passes light on as if it were matt.
+constexpr double receiving_roughness = 0.4;
+constexpr double passing_roughness = 1;
 
 /// Soil no steeper than this gathers round the vertical, so that neighbours share directions whatever their
 /// normals. Those directions therefore start this far below the horizon.
@@ -71,10 +72,13 @@ void BouncedLight::gather(const PointBatch& lit, std::span<const ivec2> pixels, 
         results[i++] = {.normal = point.normal};
     }
     // Band by band of elevation, so that the rays of a vector go about equally far.
+    const bool by_hardware =
+        !points.empty() &&
+        world_->hardware.is_beside(world_->anchor, points.front().position, points.back().position);
     const FarGround far(world_->tiles, world_->anchor, points, bounce_spread, std::nullopt);
     for (std::size_t band = 0; band < patterns_->in_shadow.rays_per_pixel(); ++band) {
         for (std::size_t i = 0; i < points.size(); ++i) {
-            const bool in_sun = lit.sunlit[i] > 0.5F && points[i].prop.number == 0;
+            const bool in_sun = lit.sunlit[i] > 0.5F && !by_hardware;
             const BouncePattern& pattern = in_sun ? patterns_->in_sun : patterns_->in_shadow;
             if (band >= pattern.rays_per_pixel()) continue;
             const auto& [along, solid_angle] = pattern.of(pixels[i])[band];
@@ -88,15 +92,14 @@ void BouncedLight::gather(const PointBatch& lit, std::span<const ivec2> pixels, 
     follow(0);
 
     radiances_.assign(points.size(), vec3(0));
-    materials_->reflect(points, legs.arrivals, bounce_roughness, radiances_);
+    materials_->reflect(points, legs.arrivals, receiving_roughness, radiances_);
     for (const auto& [i, direction, irradiance] : legs.arrivals) {
         results[i].light_vector += direction * luminance(irradiance);
         results[i].light += luminance(irradiance);
         results[i].irradiance += luminance(irradiance) * glm::dot(direction, points[i].normal);
     }
     for (std::size_t i = 0; i < points.size(); ++i)
-        results[i].radiance =
-            points[i].prop.number > 0 ? radiances_[i] : radiances_[i] / materials_->tint(points[i].soil);
+        results[i].radiance = radiances_[i] / materials_->tint(points[i]);
 }
 
 void BouncedLight::follow(std::size_t depth) {
@@ -105,7 +108,7 @@ void BouncedLight::follow(std::size_t depth) {
     march(world_->tiles, world_->anchor, Query::distance, coarsest_rough_m, legs.rays, legs.distances_m);
     world_->meet(legs.rays, legs.distances_m, coarsest_rough_m, legs.ends.points);
     legs.ends.shadows.assign(legs.ends.points.size(), {});
-    direct_->illuminate(legs.ends, {.disk_samples = 1, .least_roughness = bounce_roughness});
+    direct_->illuminate(legs.ends, {.disk_samples = 1, .least_roughness = passing_roughness});
 
     // Each path goes on in one direction, chosen by the cosine about the normal.
     if (depth + 1 < paths_.size()) {
@@ -122,7 +125,7 @@ void BouncedLight::follow(std::size_t depth) {
             next.starts.push_back({i, 1 / cosine});
         }
         follow(depth + 1);
-        materials_->reflect(legs.ends.points, next.arrivals, bounce_roughness, legs.ends.radiances);
+        materials_->reflect(legs.ends.points, next.arrivals, passing_roughness, legs.ends.radiances);
     }
 
     legs.arrivals.clear();

@@ -14,7 +14,7 @@ inline constexpr int bounce_margin = bounce_period - 1;
 
 /// What one pixel's rays found.
 struct Gathered {
-    vec3 radiance{0};      ///< Sent to the eye; on the ground, before its tint.
+    vec3 radiance{0};      ///< Sent to the eye; before the point's tint.
     vec3 light_vector{0};  ///< The sum of each arrival's irradiance times its direction.
     float light = 0;       ///< The sum of their irradiances.
     float irradiance = 0;  ///< The same, each times its cosine.

@@ -172,6 +172,13 @@ bool Hardware::is_near(const Anchor& anchor, const Ray& ray, float spread) const
     });
 }
 
+bool Hardware::is_beside(const Anchor& anchor, const vec3& one, const vec3& other) const {
+    return std::ranges::any_of(bodies_, [&](const Body& body) {
+        const vec3 centre = body.centre - anchor.eye();
+        return std::min(glm::distance(one, centre), glm::distance(other, centre)) < 5 * body.radius_m;
+    });
+}
+
 std::optional<SurfacePoint> Hardware::first_hit(const Anchor& anchor, const Ray& ray) const {
     std::optional<SurfacePoint> first;
     Ray rest = ray;

@@ -20,6 +20,9 @@ public:
     /// tracing.
     bool is_near(const Anchor& anchor, const Ray& ray, float spread = 0) const;
 
+    /// Whether either point is within a few of a prop's sizes, where it may send much of the light.
+    bool is_beside(const Anchor& anchor, const vec3& one, const vec3& other) const;
+
     /// The first prop before `ray.end_m`, from either side.
     std::optional<SurfacePoint> first_hit(const Anchor& anchor, const Ray& ray) const;
 

@@ -48,8 +48,8 @@ void Materials::reflect(std::span<const SurfacePoint> points, std::span<const Ar
             radiances[index] +=
                 irradiance * vec3(pi * cosine * surface.brdf(point.normal, point.view, direction));
         } else {
-            radiances[index] += irradiance * tint(point.soil) *
-                                (mode_ == Mode::lambert ? normal_albedo_ * cosine : factors_[i]);
+            radiances[index] +=
+                irradiance * tint(point) * (mode_ == Mode::lambert ? normal_albedo_ * cosine : factors_[i]);
         }
     }
 }

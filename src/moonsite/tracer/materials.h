@@ -26,9 +26,12 @@ public:
     void reflect(std::span<const SurfacePoint> points, std::span<const Arrival> arrivals,
                  double least_roughness, std::span<vec3> radiances);
 
-    /// The colour and brightness of the ground at a point, relative to the Hapke set's.
-    vec3 tint(const SoilPoint& soil) const {
-        return colour_ * (soil.albedo * (1 + (rock_albedo_ - 1) * soil.rock));
+    /// A point's own colour and brightness: on the ground, relative to the Hapke set's.
+    vec3 tint(const SurfacePoint& point) const {
+        constexpr float gloss = 0.04F;  // which even black paint has
+        return point.prop.number > 0
+                   ? point.prop.colour + gloss
+                   : colour_ * (point.soil.albedo * (1 + (rock_albedo_ - 1) * point.soil.rock));
     }
 
     /// The Hapke set as it is at a point.

@@ -238,8 +238,7 @@ private:
                 if (mismatch({x, y}) < mismatch(best)) best = {x, y};
             });
         }
-        const vec3 radiance = bounced_radiance(gathered_.at(best.x, best.y), point.normal);
-        return point.prop.number > 0 ? radiance : radiance * materials.tint(point.soil);
+        return bounced_radiance(gathered_.at(best.x, best.y), point.normal) * materials.tint(point);
     }
 
     void add_sky(const Window& job) {

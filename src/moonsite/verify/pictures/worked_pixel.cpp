@@ -15,7 +15,7 @@ std::string arithmetic(const Stage& stage, const DrawnFrame& shot, const TracedF
     const Materials materials(stage.site.config(), Mode::full);
     const dvec3 normal = glm::normalize(dvec3(point.normal));
     const dvec3 view = glm::normalize(dvec3(point.view));
-    const double albedo = materials.tint(point.soil).g;
+    const double albedo = materials.tint(point).g;
     const dvec3 sun = glm::normalize(shot.sun);
     const Hapke soil = materials.soil_at(point.soil);
     const double mu0 = glm::dot(normal, sun);
