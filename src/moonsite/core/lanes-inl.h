@@ -99,12 +99,14 @@ HWY_INLINE Floats load(const float* from) { return {hn::LoadU(FloatTag(), from)}
 HWY_INLINE void store(Floats a, float* to) { hn::StoreU(a.raw, FloatTag(), to); }
 HWY_INLINE Floats gather(const float* table, Ints at) { return {hn::GatherIndex(FloatTag(), table, at.raw)}; }
 HWY_INLINE Ints gather(const std::int32_t* table, Ints at) { return {hn::GatherIndex(IntTag(), table, at.raw)}; }
-
-/// It reads two bytes past the entry.
-HWY_INLINE Ints gather(const std::uint16_t* table, Ints at) {
-    return Ints(hn::GatherOffset(IntTag(), reinterpret_cast<const std::int32_t*>(table), (at << 1).raw)) & 0xffff;
-}
 // clang-format on
+
+/// Of magnitudes below 2^22. Adding a large number leaves the result in the low bits, which is much quicker
+/// than a conversion.
+HWY_INLINE Ints nearest_ints(Floats a) {
+    constexpr float large = 0x1.8p23F;
+    return bits_of(a + large) - std::bit_cast<int>(large);
+}
 
 HWY_INLINE Floats mix(Floats a, Floats b, Floats share) {
     return multiply_add(b - a, share, a);

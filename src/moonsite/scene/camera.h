@@ -14,14 +14,16 @@ struct Lens {
     }
 
     /// The unit direction that a point of the image sees, in the camera's axes.
-    dvec3 direction(dvec2 pixel) const { return glm::normalize(dvec3((pixel - centre_px) / focal_px, 1)); }
+    dvec3 direction(dvec2 pixel) const {
+        return glm::normalize(dvec3((pixel - centre_px) * (1.0 / focal_px), 1));
+    }
 
     /// Where a point in the camera's axes, which must be ahead of it, is in the image.
     dvec2 pixel(const dvec3& point) const { return centre_px + focal_px * dvec2(point) / point.z; }
 
     /// The width of the pixel that sees `direction`, in radians: the RMS of its two sides.
     double pixel_angle(const dvec3& direction) const {
-        const dvec2 sides_squared = (1.0 - square(dvec2(direction))) / square(focal_px);
+        const dvec2 sides_squared = (1.0 - square(dvec2(direction))) * square(1.0 / focal_px);
         return direction.z * std::sqrt((sides_squared.x + sides_squared.y) / 2);
     }
 };

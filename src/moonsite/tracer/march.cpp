@@ -21,12 +21,12 @@ struct Axis {
           slope(select(abs(per_m) < 1e-12F, 1e-12F, per_m)),
           inverse(1 / slope),
           forward(select(slope > 0, Ints(1), Ints(0))),
-          nudged_origin(origin + select(slope > 0, Floats(nudge), Floats(-nudge))) {}
+          nudged_origin(origin + select(slope > 0, Floats(nudge - 0.5F), Floats(-nudge - 0.5F))) {}
 
     HWY_INLINE Floats at(Floats s) const { return multiply_add(slope, s, origin); }
 
     /// The cell that the chord is in, or is just entering.
-    HWY_INLINE Ints cell(Floats s) const { return floor_ints(multiply_add(slope, s, nudged_origin)); }
+    HWY_INLINE Ints cell(Floats s) const { return nearest_ints(multiply_add(slope, s, nudged_origin)); }
 
     /// The side by which the chord leaves the node of 2^scale cells that holds `cell`, in such nodes.
     template <class Scale>
@@ -46,7 +46,7 @@ struct Axis {
     Floats slope;
     Floats inverse;
     Ints forward;
-    Floats nudged_origin;
+    Floats nudged_origin;  ///< Less a half, so that rounding gives the floor.
 };
 
 /// A piece of each ray, on the map: metres east, north and up from the eye's own place.
@@ -89,7 +89,7 @@ public:
           most_lift_(rays.at(offsetof(Ray, lift))),
           answer_(query == Query::distance ? never : 0),
           live_(t_ < end_),
-          scale_(1) {}
+          scale_(TileGeometry::least_scale) {}
 
     HWY_INLINE Floats run() {
         const auto ceiling =
@@ -187,20 +187,21 @@ private:
         const Ints entry_y = track.y.cell(s);
         const auto is_in_tile = [&](Ints x, Ints y)
                                     HWY_ATTR { return ((x ^ entry_x) | (y ^ entry_y)) >> tile_bits == 0; };
-        const Floats per_fall = query == Query::distance ? select(z.per_m < 0, 1 / z.per_m, 0) : 0;
+        const Floats per_fall = select(z.per_m < 0, 1 / z.per_m, 0);
         Ints scale = scale_;
         while (any(active)) {
-            // Skip each node that the ray passes over and enter each that it does not, down to 2 x 2 cells.
+            // Skip each node that the ray passes over and enter each that it does not, down to the smallest.
             Floats node_exit = s;
             for (Mask seeking = active; any(seeking);) {
                 const Ints x = track.x.cell(s);
                 const Ints y = track.y.cell(s);
                 active = active & is_in_tile(x, y);
                 seeking = seeking & active;
-                const Ints row =
-                    Ints(tile_side) - (Ints(2 * tile_side) >> scale) + ((y & (tile_side - 1)) >> scale);
-                const Floats top = to_floats(
-                    gather(tile.maxima.data(), (row << (tile_bits - 1)) + ((x & (tile_side - 1)) >> scale)));
+                const Ints row = Ints(2 * TileGeometry::pyramid_width) - (Ints(2 * tile_side) >> scale) +
+                                 ((y & (tile_side - 1)) >> scale);
+                const Floats top =
+                    gather(tile.maxima.data(), (row << (tile_bits - TileGeometry::least_scale)) +
+                                                   ((x & (tile_side - 1)) >> scale));
                 const Floats exit_x = track.x.exit(x, scale);
                 const Floats exit_y = track.y.exit(y, scale);
                 const Floats exit = min(end, min(exit_x, exit_y));
@@ -209,11 +210,13 @@ private:
                 const Ints side =
                     select(exit_x < exit_y, track.x.far_side(x, scale), track.y.far_side(y, scale));
                 const Ints larger = min(scale + 1 - (side & 1), tile_bits);
-                const Mask found = (!over) & (scale == 1);
+                const Mask found = (!over) & (scale == TileGeometry::least_scale);
                 scale = select(seeking & !found, select(over, larger, scale - 1), scale);
                 node_exit = select(seeking, exit, node_exit);
                 // A falling ray is clear of a node until it has come down to its top.
-                s = select(seeking, select(over, exit, min(max(s, (top - z.start) * per_fall), exit)), s);
+                const Floats clear_to =
+                    query == Query::distance ? min(max(s, (top - z.start) * per_fall), exit) : s;
+                s = select(seeking, select(over, exit, clear_to), s);
                 active = active & (s < end);
                 seeking = seeking & active & !found;
             }

@@ -1,6 +1,7 @@
 #include "moonsite/tracer/sight.h"
 
 #include <deque>
+#include <numeric>
 
 #include "moonsite/tracer/beam.h"
 
@@ -54,11 +55,14 @@ struct Looker {
     void march_leaf(Beam& beam, const Window& pixels) {
         if (skip_sky && std::isinf(beam.next_contact_m(0))) return;
         const Detail detail = world.tiles.cache().source().detail;
-        pending.clear();
-        for_each_texel(pixels, [&](int x, int y) {
-            pending.push_back(sights.rays.size());
-            sights.pixels.emplace_back(x, y);
-            sights.rays.push_back(PixelRays(camera, detail, {x, y}).centre());
+        const std::size_t first = sights.rays.size();
+        pending.resize(static_cast<std::size_t>(pixels.width) * pixels.height);
+        std::iota(pending.begin(), pending.end(), first);
+        sights.pixels.resize(first + pending.size());
+        sights.rays.resize(first + pending.size());
+        for_each_texel(pixels, [&, own = camera, next = first](int x, int y) mutable {
+            sights.pixels[next] = {x, y};
+            sights.rays[next++] = PixelRays(own, detail, {x, y}).centre();
         });
         sights.grounds_m.resize(sights.rays.size(), never);
 
@@ -82,19 +86,6 @@ struct Looker {
 };
 
 }  // namespace
-
-PixelRays::PixelRays(const Camera& camera, Detail detail, ivec2 pixel) {
-    // The shaders drop a level once the next one's texel is three quarters of a pixel.
-    const double pixels_wide = detail == Detail::blended ? 1 : 0.75;
-    constexpr double least_spread = 1e-6;  // Single precision resolves no finer ground.
-    const dvec3 direction = camera.lens.direction(pixel);
-    centre_ = {.origin = vec3(0),
-               .direction = camera.axes * direction,
-               .spread = static_cast<float>(
-                   std::max(pixels_wide * camera.lens.pixel_angle(direction), least_spread))};
-    across_ = camera.axes[0] * (direction.z / camera.lens.focal_px.x);
-    down_ = camera.axes[1] * (direction.z / camera.lens.focal_px.y);
-}
 
 void look(World& world, const Camera& camera, double clearance_m, const Window& pixels, bool skip_sky,
           const std::function<void(Sights&)>& visit) {

@@ -9,7 +9,18 @@ namespace moonsite {
 /// The ray through a pixel's centre, whose footprint is about that pixel, and those through the rest of it.
 class PixelRays {
 public:
-    PixelRays(const Camera& camera, Detail detail, ivec2 pixel);
+    PixelRays(const Camera& camera, Detail detail, ivec2 pixel) {
+        // The shaders drop a level once the next one's texel is three quarters of a pixel.
+        const double pixels_wide = detail == Detail::blended ? 1 : 0.75;
+        constexpr double least_spread = 1e-6;  // Single precision resolves no finer ground.
+        const dvec3 direction = camera.lens.direction(pixel);
+        centre_ = {.origin = vec3(0),
+                   .direction = camera.axes * direction,
+                   .spread = static_cast<float>(
+                       std::max(pixels_wide * camera.lens.pixel_angle(direction), least_spread))};
+        across_ = camera.axes[0] * (direction.z * (1 / camera.lens.focal_px.x));
+        down_ = camera.axes[1] * (direction.z * (1 / camera.lens.focal_px.y));
+    }
 
     const Ray& centre() const { return centre_; }
 

@@ -31,27 +31,25 @@ VertexHeights enlarged(const TileName& name, const TileHeights& parent, double b
 }
 
 /// `tops` holds the higher of each vertex's two codes.
-void build_pyramid(const std::array<int, std::size_t{vertices} * vertices>& tops,
-                   std::span<std::uint16_t> maxima) {
+void build_pyramid(const std::array<int, std::size_t{vertices} * vertices>& tops, std::span<float> maxima) {
     constexpr std::ptrdiff_t width = TileGeometry::pyramid_width;
-    // The smallest nodes have three vertices a side.
+    constexpr std::ptrdiff_t cells = 1 << TileGeometry::least_scale;
     for (std::ptrdiff_t y = 0; y < width; ++y) {
-        const int* south = &tops[2 * y * vertices];
         std::array<int, vertices> columns{};
-        for (int x = 0; x < vertices; ++x)
-            columns[x] = std::max({south[x], south[x + vertices], south[x + 2 * vertices]});
+        for (std::ptrdiff_t row = cells * y; row <= cells * (y + 1); ++row) {
+            for (int x = 0; x < vertices; ++x) columns[x] = std::max(columns[x], tops[row * vertices + x]);
+        }
         for (std::ptrdiff_t x = 0; x < width; ++x)
-            maxima[y * width + x] = static_cast<std::uint16_t>(
-                std::max({columns[2 * x], columns[2 * x + 1], columns[2 * x + 2]}));
+            maxima[y * width + x] =
+                static_cast<float>(std::ranges::max(std::span(&columns[cells * x], cells + 1)));
     }
-    for (int scale = 2; scale <= tile_bits; ++scale) {
-        for_each_texel({0, 0, tile_side >> scale, tile_side >> scale},
-                       [&](std::ptrdiff_t x, std::ptrdiff_t y) {
-                           const std::uint16_t* child =
-                               &maxima[(TileGeometry::first_row(scale - 1) + 2 * y) * width + 2 * x];
-                           maxima[(TileGeometry::first_row(scale) + y) * width + x] =
-                               std::max({child[0], child[1], child[width], child[width + 1]});
-                       });
+    for (int scale = TileGeometry::least_scale + 1; scale <= tile_bits; ++scale) {
+        for_each_texel(
+            {0, 0, tile_side >> scale, tile_side >> scale}, [&](std::ptrdiff_t x, std::ptrdiff_t y) {
+                const float* child = &maxima[(TileGeometry::first_row(scale - 1) + 2 * y) * width + 2 * x];
+                maxima[(TileGeometry::first_row(scale) + y) * width + x] =
+                    std::max({child[0], child[1], child[width], child[width + 1]});
+            });
     }
 }
 
@@ -116,7 +114,7 @@ double TileGeometry::height_m(ivec2 cell, dvec2 within, float blend) const {
 }
 
 double TileGeometry::highest_m(const Window& cells, int scale) const {
-    std::uint16_t code = 0;
+    float code = 0;
     for (int y = cells.y >> scale; y <= (cells.y_end() - 1) >> scale; ++y) {
         for (int x = cells.x >> scale; x <= (cells.x_end() - 1) >> scale; ++x)
             code = std::max(code, maxima[(first_row(scale) + y) * pyramid_width + x]);

@@ -41,13 +41,14 @@ struct TileHeights {
 /// both. Heights are 16-bit codes, so that one gather fetches both surfaces.
 struct TileGeometry {
     static constexpr int side = tile_side + 1;
-    static constexpr int pyramid_width = tile_side / 2;
+    static constexpr int least_scale = 2;  ///< The smallest nodes have 4 x 4 cells.
+    static constexpr int pyramid_width = tile_side >> least_scale;
 
     /// `parent` is the tile of the next level that holds this one, or null if there is to be no blending.
     TileGeometry(const TileName& name, const TileHeights& own, const TileHeights* parent);
 
-    /// Nodes of 2^scale cells, for a scale from 1 to `tile_bits`, start at this row of `maxima`.
-    static int first_row(int scale) { return tile_side - (2 * tile_side >> scale); }
+    /// Nodes of 2^scale cells, up to a whole tile, start at this row of `maxima`.
+    static int first_row(int scale) { return 2 * pyramid_width - (2 * tile_side >> scale); }
 
     /// Above the sphere, of the surface that is a part `blend` of the way to the next level's.
     double height_m(ivec2 cell, dvec2 within, float blend) const;
@@ -60,7 +61,7 @@ struct TileGeometry {
     float detail_m = 0;  ///< The most that this level stands above the next.
     std::array<std::int32_t, std::size_t{side} * side>
         codes;  ///< Its own in the low half, the next's in the high.
-    std::array<std::uint16_t, std::size_t{pyramid_width} * tile_side> maxima;
+    std::array<float, std::size_t{2} * pyramid_width * pyramid_width> maxima;
 
     float top() const { return maxima[std::size_t{pyramid_width} * first_row(tile_bits)]; }
 };
