@@ -9,12 +9,15 @@ namespace {
 /// A bounce ray sees the ground at this part of its length.
 constexpr float bounce_spread = 1.0F / 32;
 
+/// Light that has come further than this many footprints is from afar.
+constexpr float near_footprints = 200;
+
 /// Hardware reflects bounced light as if it were at least this rough, and passes light on as if it were matt.
 constexpr double receiving_roughness = 0.4;
 constexpr double passing_roughness = 1;
 
-/// Soil no steeper than this gathers round the vertical, so that neighbours share directions whatever their
-/// normals. Those directions therefore start this far below the horizon.
+/// Ground gathers round the vertical, so that neighbours share directions whatever their normals. Most of it is
+/// no steeper than this, and needs no direction further below the horizon.
 constexpr double gentle_slope = radians(20.0);
 
 /// Light comes mostly from near the horizon. The sines of the elevations are spread as the sinh of an even
@@ -34,16 +37,16 @@ float luminance(const vec3& colour) {
 
 }  // namespace
 
-BouncePattern::BouncePattern(int rays_per_pixel)
+BouncePattern::BouncePattern(int rays_per_pixel, double lowest, double highest)
     : rays_(rays_per_pixel), directions_(rays_ * square(bounce_period)) {
-    // A Fibonacci spiral from below the horizon to the zenith. Each pixel takes every 64th point, so that it
+    // A Fibonacci spiral from the lowest elevation to the highest. Each pixel takes every 64th point, so that it
     // has one in each band of elevation, and pixels that are neighbours take points far apart.
-    const double lowest = std::asinh(-std::sin(gentle_slope) / horizon_band);
-    const double range = std::asinh(1 / horizon_band) - lowest;
+    const double first = std::asinh(std::sin(lowest) / horizon_band);
+    const double range = std::asinh(std::sin(highest) / horizon_band) - first;
     constexpr std::size_t pixels = square(bounce_period);
     for (std::size_t n = 0; n < directions_.size(); ++n) {
         const double spread =
-            lowest + range * (static_cast<double>(n) + 0.5) / static_cast<double>(directions_.size());
+            first + range * (static_cast<double>(n) + 0.5) / static_cast<double>(directions_.size());
         const double z = horizon_band * std::sinh(spread);
         const double azimuth = 2 * pi * golden(n);
         const std::size_t pixel = n * 27 % pixels;
@@ -59,47 +62,62 @@ std::span<const BouncePattern::Direction> BouncePattern::of(ivec2 pixel) const {
     return std::span(directions_).subspan((place.y * bounce_period + place.x) * rays_, rays_);
 }
 
-void BouncedLight::gather(const PointBatch& lit, std::span<const ivec2> pixels, std::span<Gathered> results) {
+BouncePatterns::BouncePatterns(int samples)
+    : in_sun(std::max(samples / 8, 2), -gentle_slope, pi / 2),
+      in_shadow(std::max(samples, 16), -gentle_slope, pi / 2),
+      downward(std::max(samples / 4, 4), -pi / 2, -gentle_slope) {}
+
+void BouncedLight::gather(const PointBatch& lit, std::span<const ivec2> pixels,
+                          std::span<ByRange<Gathered>> results) {
     const std::vector<SurfacePoint>& points = lit.points;
     Legs& legs = paths_[0];
     legs.rays.clear();
     legs.starts.clear();
-    const auto least_cosine = static_cast<float>(std::cos(gentle_slope));
     axes_.clear();
-    for (std::size_t i = 0; const SurfacePoint& point : points) {
-        const bool gentle = glm::dot(point.normal, point.up) > least_cosine && point.prop.number == 0;
-        axes_.push_back(axes_round(gentle ? point.up : point.normal));
-        results[i++] = {.normal = point.normal};
-    }
-    // Band by band of elevation, so that the rays of a vector go about equally far.
-    const bool by_hardware =
-        !points.empty() &&
-        world_->hardware.is_beside(world_->anchor, points.front().position, points.back().position);
+    for (const SurfacePoint& point : points) axes_.push_back(axes_round(point.prop.number > 0 ? point.normal : point.up));
     const FarGround far(world_->tiles, world_->anchor, points, bounce_spread, std::nullopt);
+    const auto send = [&](std::size_t i, const BouncePattern& pattern, std::size_t band) {
+        if (band >= pattern.rays_per_pixel()) return;
+        const auto& [along, solid_angle] = pattern.of(pixels[i])[band];
+        const vec3 direction = axes_[i] * along;
+        if (glm::dot(direction, points[i].normal) <= 0) return;
+        legs.rays.push_back(leaving(points[i], direction));
+        legs.rays.back().end_m = far.reach_m(glm::dot(direction, points[i].up));
+        legs.starts.push_back({i, solid_angle / float{pi}});
+    };
+
+    // Band by band of elevation, so that the rays of a vector go about equally far.
+    const bool by_hardware = !points.empty() && world_->hardware.is_beside(world_->anchor, points.front().position, points.back().position);
+    for (std::size_t band = 0; band < patterns_->downward.rays_per_pixel(); ++band) {
+        for (std::size_t i = 0; i < points.size(); ++i) send(i, patterns_->downward, band);
+    }
     for (std::size_t band = 0; band < patterns_->in_shadow.rays_per_pixel(); ++band) {
-        for (std::size_t i = 0; i < points.size(); ++i) {
-            const bool in_sun = lit.sunlit[i] > 0.5F && !by_hardware;
-            const BouncePattern& pattern = in_sun ? patterns_->in_sun : patterns_->in_shadow;
-            if (band >= pattern.rays_per_pixel()) continue;
-            const auto& [along, solid_angle] = pattern.of(pixels[i])[band];
-            const vec3 direction = axes_[i] * along;
-            if (glm::dot(direction, points[i].normal) <= 0) continue;
-            legs.rays.push_back(leaving(points[i], direction));
-            legs.rays.back().end_m = far.reach_m(glm::dot(direction, points[i].up));
-            legs.starts.push_back({i, solid_angle / float{pi}});
-        }
+        for (std::size_t i = 0; i < points.size(); ++i)
+            send(i, lit.sunlit[i] > 0.5F && !by_hardware ? patterns_->in_sun : patterns_->in_shadow, band);
     }
     follow(0);
 
-    radiances_.assign(points.size(), vec3(0));
-    materials_->reflect(points, legs.arrivals, receiving_roughness, radiances_);
-    for (const auto& [i, direction, irradiance] : legs.arrivals) {
-        results[i].light_vector += direction * luminance(irradiance);
-        results[i].light += luminance(irradiance);
-        results[i].irradiance += luminance(irradiance) * glm::dot(direction, points[i].normal);
+    for (const LightRange range : {from_near, from_afar}) {
+        arrivals_.clear();
+        for (std::size_t end = 0; end < legs.arrivals.size(); ++end) {
+            const Arrival& arrival = legs.arrivals[end];
+            const SurfacePoint& point = points[arrival.point];
+            const bool is_far = legs.ends.points[end].distance_m > near_footprints * point.footprint_m &&
+                                point.prop.number == 0;
+            if (is_far == (range == from_afar) && arrival.irradiance != vec3(0)) arrivals_.push_back(arrival);
+        }
+        radiances_.assign(points.size(), vec3(0));
+        materials_->reflect(points, arrivals_, receiving_roughness, radiances_);
+        for (std::size_t i = 0; i < points.size(); ++i)
+            results[i][range] = {.radiance = radiances_[i] / materials_->tint(points[i]),
+                                 .normal = points[i].normal};
+        for (const auto& [i, direction, irradiance] : arrivals_) {
+            Gathered& sum = results[i][range];
+            sum.light_vector += direction * luminance(irradiance);
+            sum.light += luminance(irradiance);
+            sum.irradiance += luminance(irradiance) * glm::dot(direction, points[i].normal);
+        }
     }
-    for (std::size_t i = 0; i < points.size(); ++i)
-        results[i].radiance = radiances_[i] / materials_->tint(points[i]);
 }
 
 void BouncedLight::follow(std::size_t depth) {
@@ -130,7 +148,6 @@ void BouncedLight::follow(std::size_t depth) {
 
     legs.arrivals.clear();
     for (std::size_t i = 0; i < legs.ends.points.size(); ++i) {
-        if (legs.ends.radiances[i] == vec3(0)) continue;
         const std::uint32_t ray = legs.ends.points[i].ray;
         legs.arrivals.push_back({legs.starts[ray].point, legs.rays[ray].direction,
                                  legs.starts[ray].weight * legs.ends.radiances[i]});

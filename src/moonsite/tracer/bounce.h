@@ -21,10 +21,18 @@ struct Gathered {
     vec3 normal{0};        ///< That it was gathered for.
 };
 
+/// Light from close by depends on the way that a surface faces, so only like surfaces share it. Light from
+/// afar is much the same for a pebble as for the soil round it, which has far more pixels to find it with.
+enum LightRange : std::uint8_t { from_near, from_afar };
+
+template <class T>
+using ByRange = std::array<T, 2>;
+
 /// The directions of every pixel of a block.
 class BouncePattern {
 public:
-    explicit BouncePattern(int rays_per_pixel);
+    /// Between two elevations, in radians.
+    BouncePattern(int rays_per_pixel, double lowest, double highest);
 
     struct Direction {
         vec3 along;         ///< About the z axis.
@@ -41,11 +49,11 @@ private:
 
 /// Bounced light is all that a shadow has, and a hundredth of what sunlit ground has.
 struct BouncePatterns {
-    explicit BouncePatterns(int samples)
-        : in_sun(std::max(samples / 8, 2)), in_shadow(std::max(samples, 16)) {}
+    explicit BouncePatterns(int samples);
 
     BouncePattern in_sun;
     BouncePattern in_shadow;
+    BouncePattern downward;  ///< The rest of the sphere, which only steep ground can face.
 };
 
 /// For one thread. The references must outlive it.
@@ -56,7 +64,7 @@ public:
         : world_(&world), materials_(&materials), direct_(&direct), patterns_(&patterns), paths_(bounces) {}
 
     /// For each point, which has had its direct light and is seen in the matching pixel.
-    void gather(const PointBatch& lit, std::span<const ivec2> pixels, std::span<Gathered> results);
+    void gather(const PointBatch& lit, std::span<const ivec2> pixels, std::span<ByRange<Gathered>> results);
 
 private:
     struct Start {
@@ -70,7 +78,7 @@ private:
         std::vector<Start> starts;  ///< Of each ray.
         std::vector<float> distances_m;
         PointBatch ends;
-        std::vector<Arrival> arrivals;  ///< At the starts, of the rays that found light.
+        std::vector<Arrival> arrivals;  ///< At the starts, one for each end.
     };
 
     /// Traces the legs of one depth.
@@ -82,6 +90,7 @@ private:
     const BouncePatterns* patterns_;
     std::vector<Legs> paths_;
     std::vector<glm::mat3> axes_;
+    std::vector<Arrival> arrivals_;
     std::vector<vec3> radiances_;
 };
 
@@ -93,7 +102,8 @@ struct FilterGuide {
 };
 
 /// Replaces each pixel's result with a mean over its neighbours on the same surface.
-void filter_bounce(const Raster<FilterGuide>& guides, double pixel_angle, Raster<Gathered>& gathered);
+void filter_bounce(const Raster<FilterGuide>& guides, double pixel_angle,
+                   ByRange<Raster<Gathered>>& gathered);
 
 /// The radiance that a filtered result gives a surface with its own normal, which restores the relief that
 /// the filter blurred (after Ward and Heckbert 1992).

@@ -13,11 +13,11 @@ void add(Gathered& sum, const Gathered& more, float weight) {
 }
 
 /// A tent along one axis. It is twice the pattern's period wide, so it weighs every direction alike.
-void filter_along(ivec2 axis, const Raster<FilterGuide>& guides, float pixel_angle,
+void filter_along(ivec2 axis, LightRange range, const Raster<FilterGuide>& guides, float pixel_angle,
                   const Raster<Gathered>& in, Raster<Gathered>& out) {
     // Level ground recedes by many footprints from one pixel to the next, so only a leap parts two surfaces.
     const float most_leap = std::clamp(100 * pixel_angle, 0.02F, 0.5F);
-    constexpr float least_cosine = 0.75F;
+    const float least_cosine = range == from_near ? 0.75F : -1;
     const Window& window = in.window();
     parallel_for(window.height, [&](std::size_t row) {
         const int y = window.y + static_cast<int>(row);
@@ -46,10 +46,13 @@ void filter_along(ivec2 axis, const Raster<FilterGuide>& guides, float pixel_ang
 
 }  // namespace
 
-void filter_bounce(const Raster<FilterGuide>& guides, double pixel_angle, Raster<Gathered>& gathered) {
-    Raster<Gathered> rows(gathered.window());
-    filter_along({1, 0}, guides, static_cast<float>(pixel_angle), gathered, rows);
-    filter_along({0, 1}, guides, static_cast<float>(pixel_angle), rows, gathered);
+void filter_bounce(const Raster<FilterGuide>& guides, double pixel_angle,
+                   ByRange<Raster<Gathered>>& gathered) {
+    Raster<Gathered> rows(guides.window());
+    for (const LightRange range : {from_near, from_afar}) {
+        filter_along({1, 0}, range, guides, static_cast<float>(pixel_angle), gathered[range], rows);
+        filter_along({0, 1}, range, guides, static_cast<float>(pixel_angle), rows, gathered[range]);
+    }
 }
 
 vec3 bounced_radiance(const Gathered& filtered, const vec3& normal) {
@@ -60,7 +63,7 @@ vec3 bounced_radiance(const Gathered& filtered, const vec3& normal) {
         glm::dot(filtered.light_vector / filtered.light, filtered.light_vector / filtered.light);
     const float excess = filtered.irradiance - glm::dot(filtered.normal, filtered.light_vector);
     const float irradiance = glm::dot(normal, filtered.light_vector) + (1 - one_sided) * excess;
-    constexpr float most_gain = 4;
+    constexpr float most_gain = 8;
     return filtered.radiance * std::clamp(irradiance / filtered.irradiance, 0.0F, most_gain);
 }
 

@@ -70,7 +70,7 @@ public:
             guides_ = Raster<FilterGuide>(surround_);
             coverage_ = Raster<float>(rows);
         }
-        if (quality.bounces > 0) gathered_ = Raster<Gathered>(surround_);
+        if (quality.bounces > 0) gathered_ = {Raster<Gathered>(surround_), Raster<Gathered>(surround_)};
     }
 
     Frame run() {
@@ -102,7 +102,7 @@ private:
         BouncedLight bounced(worker.world, worker.materials, worker.direct, patterns_, quality_.bounces);
         PointBatch& batch = worker.batch;
         std::vector<ivec2> pixels;
-        std::vector<Gathered> gathered;
+        std::vector<ByRange<Gathered>> gathered;
         fill_with_sky(job);
         look(worker.world, scene_->camera, clear_m, job, worker.world.hardware.empty(), [&](Sights& sights) {
             for (std::size_t i = 0; i < sights.pixels.size() && has_later_passes(); ++i)
@@ -118,8 +118,10 @@ private:
             if (quality_.bounces == 0) return;
             gathered.resize(pixels.size());
             bounced.gather(batch, pixels, gathered);
-            for (std::size_t i = 0; i < pixels.size(); ++i)
-                gathered_.at(pixels[i].x, pixels[i].y) = gathered[i];
+            for (std::size_t i = 0; i < pixels.size(); ++i) {
+                for (const LightRange range : {from_near, from_afar})
+                    gathered_[range].at(pixels[i].x, pixels[i].y) = gathered[i][range];
+            }
         });
     }
 
@@ -133,7 +135,7 @@ private:
         fill(frame_.radiance, vec3(0));
         fill(centres_, Centre());
         fill(guides_, FilterGuide{never, 0});
-        fill(gathered_, Gathered());
+        for (Raster<Gathered>& raster : gathered_) fill(raster, Gathered());
     }
 
     void record(ivec2 pixel, const PointBatch& batch, std::size_t i) {
@@ -238,7 +240,10 @@ private:
                 if (mismatch({x, y}) < mismatch(best)) best = {x, y};
             });
         }
-        return bounced_radiance(gathered_.at(best.x, best.y), point.normal) * materials.tint(point);
+        vec3 radiance(0);
+        for (const Raster<Gathered>& raster : gathered_)
+            radiance += bounced_radiance(raster.at(best.x, best.y), point.normal);
+        return radiance * materials.tint(point);
     }
 
     void add_sky(const Window& job) {
@@ -269,7 +274,7 @@ private:
     Frame frame_;
     Raster<Centre> centres_;
     Raster<FilterGuide> guides_;
-    Raster<Gathered> gathered_;
+    ByRange<Raster<Gathered>> gathered_;
     Raster<float> coverage_;  ///< The part of each pixel that is not sky.
 };
 
