@@ -51,9 +51,9 @@ TEST_CASE("A local mosaic sets the soil's albedo, with detail below its pixel, a
 
 TEST_CASE("A plain picture of the whole Moon is laid over the globe, in linear light") {
     const Scratch scratch;
-    const auto picture = [&](double middle_deg) {
+    const auto picture = [&](double middle_deg, double highland_code = 137) {
         const auto raster = draw_raster("+proj=longlat", {0, middle_deg}, {360, 180}, {1, -1},
-                                        [](const dvec3& d) { return d.x > 0.5 ? 100 : 137; });
+                                        [&](const dvec3& d) { return d.x > 0.3 ? 100 : highland_code; });
         const fs::path file = save_raster(*raster, scratch / "moon.png", "-of PNG -ot Byte -b 1 -b 1 -b 1");
         fs::remove(file.string() + ".aux.xml");
         return file;
@@ -65,6 +65,11 @@ TEST_CASE("A plain picture of the whole Moon is laid over the globe, in linear l
     CHECK(at({-10, -20}) == Approx(1).margin(0.01));
     CHECK(at({10, 170}) == Approx(0.2502 / 0.1274).margin(0.01));  // sRGB's 137 and 100
     CHECK(at(apollo_17) == Approx(1).margin(0.02));
+
+    const Terrain stretched =
+        Site(make_site(site_with_mosaics(picture(0, 220)), scratch / "stretched")).terrain();
+    CHECK(stretched.soil_albedo().mosaics().at(0).on_globe({10, 170}) ==
+          Approx(1 / mare_albedo).margin(0.01));
 
     CHECK(mentions(refusal([&] { make_site(site_with_mosaics(picture(180)), scratch / "site"); }),
                    "west_deg=0,east_deg=360"));

@@ -85,7 +85,9 @@ SourceBand::SourceBand(GDALDataset& dataset, const DemConfig& dem)
     if (label.is_isis && encoding_.type == GDT_UInt16)
         std::tie(least_value_, most_value_) = std::pair(3, 65522);
     if (label.is_isis && encoding_.type == GDT_Byte) std::tie(least_value_, most_value_) = std::pair(1, 254);
-    std::erase_if(no_data_, [&](double value) { return !(value >= least_value_ && value <= most_value_); });
+    std::erase_if(no_data_, [&](double value) {
+        return std::isnan(value) || value < least_value_ || value > most_value_;
+    });
 }
 
 void SourceBand::read(int row, int first_column, std::span<double> values) const {

@@ -89,7 +89,8 @@ void Heights::screen(std::span<double> stored) {
     double lowest = lowest_;
     double highest = highest_;
     for (double& value : stored) {
-        if (!(value < lowest_ || value > highest_)) continue;
+        const bool is_beyond = value < lowest_ || value > highest_;  // never true of NaN
+        if (!is_beyond) continue;
         if (std::ranges::count(untagged_no_data_, value) > 0) {
             value = nan;
         } else {

@@ -2,12 +2,12 @@
 
 #include <fmt/ranges.h>
 
-#include "moonsite/config/dem_argument.h"
 #include "moonsite/config/describe.h"
 #include "moonsite/core/error.h"
 #include "moonsite/core/parallel.h"
 #include "moonsite/dem/dataset.h"
 #include "moonsite/dem/dequantise.h"
+#include "moonsite/dem/moon_picture.h"
 #include "moonsite/dem/placement.h"
 #include "moonsite/dem/resolution.h"
 #include "moonsite/dem/warp.h"
@@ -75,24 +75,6 @@ Warp plan_globe(const Georeference& georeference, Content content) {
         return direction_of({(y + 0.5) / per_degree - 90, (x + 0.5) / per_degree - 180});
     };
     return {georeference, {globe_window(per_degree), radians(1.0 / per_degree) * moon_radius_m, direction}};
-}
-
-/// A picture of the whole Moon that does not say where it starts must have the maria on the near side.
-void check_near_side(const Raster<float>& globe, const DemConfig& mosaic) {
-    const int per_degree = globe.window().height / 180;
-    const auto brightness_round = [&](int longitude_deg) {
-        double sum = 0;
-        // From 10 to 40 degrees north and 40 degrees wide: at 30 west, Imbrium and Procellarum.
-        for_each_texel(
-            {(longitude_deg + 160) * per_degree, 100 * per_degree, 40 * per_degree, 30 * per_degree},
-            [&](int x, int y) { sum += std::fmax(globe.at(x, y), 0); });
-        return sum;
-    };
-    if (brightness_round(-30) < 1.2 * brightness_round(150)) return;
-    throw InputError(
-        "{} does not say where it starts, and has no maria in the middle. If its left edge is at 0 degrees, "
-        "use {}",
-        mosaic.file.string(), dem_argument(mosaic, "west_deg=0,east_deg=360,south_deg=-90,north_deg=90"));
 }
 
 /// At most 0.7 of it: then all that a DEM of that resolution holds is inside the band that upsamples cleanly.
@@ -168,8 +150,11 @@ void ingest(const Config& config, const Tiles& tiles, const fs::path& store) {
             [&] { globe = plan_globe(georeference, dem.content).apply(heights, facts.datum_m); });
     in_parallel(jobs);
     if (!has_enough_data(octaves.back())) throw InputError("{} has no data near the site", dem.file.string());
-    if (dem.content == Content::albedo && !globe.empty() && !georeference.is_from_file() && !dem.west_deg)
-        check_near_side(globe, dem);
+    if (dem.content == Content::albedo && !globe.empty()) {
+        if (!georeference.is_from_file() && !dem.west_deg) check_near_side(globe, dem);
+        if (tiles.band().encoding().type == GDT_Byte && !dem.scale && undo_stretch(globe, octaves))
+            facts.reading += ", with its contrast brought down to the Moon's";
+    }
 
     // The coarser octaves are halved from the last.
     const auto top_octave = [&] { return facts.finest_octave + static_cast<int>(octaves.size()) - 1; };

@@ -1,6 +1,20 @@
 #include "moonsite/terrain/soil/mosaic.h"
 
+#include "moonsite/terrain/soil/albedo.h"
+
 namespace moonsite {
+namespace {
+
+/// Seen from a dark mare, the brightest highlands pass the most that soil may have. This rolls them off, so
+/// that they keep their markings.
+double below_limit(double albedo) {
+    constexpr double shoulder = 2;
+    constexpr double room = most_albedo - shoulder;
+    const double excess = albedo - shoulder;
+    return excess > 0 ? shoulder + room * excess / (excess + room) : albedo;
+}
+
+}  // namespace
 
 AlbedoMosaic::AlbedoMosaic(const StoredDem& stored) : stored_(&stored) {
     // The median over a few pixels, and over more than any one small crater; further if that has no data.
@@ -46,13 +60,14 @@ void AlbedoMosaic::lay_over(const Grid& grid, double gain, Raster<float>& albedo
     for_each_texel(albedo.window().clipped(grid.covering(stored_->facts().footprint)), [&](int x, int y) {
         const Reading here = read(octave, grid.centre(x, y));
         const double coverage = std::min(here.coverage, read(edge_octave, grid.centre(x, y)).coverage);
-        albedo.at(x, y) = static_cast<float>(std::lerp(
-            double{albedo.at(x, y)}, gain * here.brightness / at_site_, smooth_step(2 * coverage - 1)));
+        albedo.at(x, y) = static_cast<float>(std::lerp(double{albedo.at(x, y)},
+                                                       gain * below_limit(here.brightness / at_site_),
+                                                       smooth_step(2 * coverage - 1)));
     });
 }
 
 double AlbedoMosaic::on_globe(Place place) const {
-    return stored_->is_global() ? stored_->globe_height_m(place) / at_site_ : std::nan("");
+    return stored_->is_global() ? below_limit(stored_->globe_height_m(place) / at_site_) : std::nan("");
 }
 
 }  // namespace moonsite
