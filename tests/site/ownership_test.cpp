@@ -242,6 +242,14 @@ TEST_CASE("Files written one by one are known by their recipe, and an edit durin
         CHECK(mentions(refusal([&] { files.write(first, {bytes_of(content)}); }), "has been edited"));
     }
     CHECK(ownership_of(other) == Ownership::foreign);
+
+    // What a killed run was writing is cleared away by the next, whichever files that has left to do.
+    fs::path abandoned;
+    OutputFiles({second}, Overwrite::only_ours).write_with(second, [&](const fs::path& path) {
+        write_file(abandoned = path, {bytes_of(content)});
+    });
+    write_file(abandoned, {bytes_of(content)});
+    const OutputFiles next({scratch / "right/1.bin"}, Overwrite::only_ours);
     CHECK(contents_of(scratch.path()).size() == 3);
 }
 

@@ -1,21 +1,25 @@
 #include "moonsite/io/output_files.h"
 
+#include <sys/utsname.h>
+
 #include <cassert>
+#include <set>
 
 namespace moonsite {
 
 OutputFiles::OutputFiles(const std::vector<fs::path>& files, Overwrite overwrite) : overwrite_(overwrite) {
-    std::map<fs::path, std::string> names_by_folder;
+    std::set<fs::path> folders;
     for (const fs::path& file : files) {
         require_folders_above(file);
         require_replaceable(file, overwrite);
-        const fs::path target = resolved(file);
-        names_by_folder[target.parent_path()] += target.filename().string();
+        folders.insert(resolved(file).parent_path());
     }
-    // A scratch folder is named for its job. A run clears away what the same job left when it was killed, and
-    // never the folder of another shard, whose lock may not be visible from this machine.
-    for (const auto& [folder, names] : names_by_folder)
-        scratch_.try_emplace(folder, folder / hash_of({bytes_of(names)}));
+    // A scratch folder is named for this machine. A run clears away what killed ones left here, and never the
+    // folder of a shard on another node, whose lock it may not see.
+    utsname machine{};
+    uname(&machine);
+    const std::string name = hash_of({bytes_of(std::string_view(machine.nodename))});
+    for (const fs::path& folder : folders) scratch_.try_emplace(folder, folder / name);
 }
 
 fs::path OutputFiles::scratch_for(const fs::path& file) const {
