@@ -21,7 +21,7 @@ enum class OnEdit : std::uint8_t {
 struct Writer {
     std::string command;
     OnEdit on_edit = OnEdit::stops;
-    std::string setup = "true";  ///< Fills `out` with what the command reads.
+    std::string setup = "true";  ///< Makes what the command reads.
 };
 
 std::vector<Writer> writers() {
@@ -33,6 +33,15 @@ std::vector<Writer> writers() {
         {"make-assets --user-dir out", OnEdit::keeps_a_copy},
         {"stats-check out", OnEdit::stops, "cp output/site/* out"},
         {"make-audit --out out"},
+        {"render-view --size 16x9 --out out/a.png"},
+        {"render-view --size 16x9 --view all --out out"},
+        {"render-view --size 16x9 --poses poses.csv --out out"},
+        {"render-view --size 16x9 --poses poses.csv --as-openspace --out out"},
+        {"render-view --compare shots --out out", OnEdit::stops,
+         "(test -d shots || (render-view --view all --size 160x90 --out shots && rm shots/contact_sheet.png "
+         "&& "
+         "for i in $(seq 19); do mv shots/$(printf T%02d $i).png shots/$(printf OpenSpace_%06d $((i - "
+         "1))).png; done))"},
     };
     for (const char* rest :
          {"a.tif", "a.cog", "a.png", "a.raw", "a.npy", "a.csv --layer craters", "a.gpkg --layer craters",
@@ -84,6 +93,7 @@ TEST_CASE_METHOD(WithSite,
     CAPTURE(writer.command);
     const fs::path out = scratch / "out";
     scratch.write("list.csv", "x_m,y_m,diameter_m\n10,14,12\n");
+    scratch.write("poses.csv", "x_m,y_m,heading_deg,pitch_deg\n0,0,270,-15\n");
     const auto succeeds = [&](const std::string& options) {
         const Outcome outcome = (*this)(writer.command + options);
         INFO(outcome.err);
@@ -184,6 +194,28 @@ TEST_CASE_METHOD(WithSite, "What other programs make of an export is not ours, t
         CHECK((*this)(fmt::format("export-terrain {}--out {}", window, rest)).status == 2);
     CHECK(mentions((*this)("export-terrain --force --out output/site/atlas.png").err, "part of the site"));
     CHECK(contents_of(scratch.path()) == before);
+}
+
+TEST_CASE_METHOD(WithSite,
+                 "Frames leave the user's own and a longer run's alone, and no picture replaces the atlas") {
+    scratch.write("two.csv", "x_m,y_m,heading_deg,pitch_deg\n0,0,270,-15\n1,0,270,-15\n");
+    scratch.write("one.csv", "x_m,y_m,heading_deg,pitch_deg\n2,0,270,-15\n");
+    scratch.write("frames/frame_00250_left.png", "photograph");
+    const std::string render = "render-view --size 16x9 --out frames --poses ";
+    REQUIRE((*this)(render + "two.csv").status == 0);
+    const auto before = contents_of(scratch / "frames");
+    REQUIRE((*this)(render + "one.csv").status == 0);
+    const auto after = contents_of(scratch / "frames");
+    CHECK(after.size() == before.size());
+    CHECK(read_text(scratch / "frames/frame_00250_left.png") == "photograph");
+    CHECK(after.at("frame_00001_left.png") == before.at("frame_00001_left.png"));
+    CHECK(after.at("frame_00000_left_depth.npy") != before.at("frame_00000_left_depth.npy"));
+
+    const auto site = contents_of(scratch / "output/site");
+    for (const char* option : {"", " --force"})
+        CHECK((*this)(std::string("render-view --size 16x9 --out output/site/atlas.png") + option).status ==
+              2);
+    CHECK(contents_of(scratch / "output/site") == site);
 }
 
 TEST_CASE_METHOD(WithSite,

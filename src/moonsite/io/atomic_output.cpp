@@ -1,24 +1,17 @@
 #include "moonsite/io/atomic_output.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 
 #include "moonsite/core/error.h"
-#include "moonsite/io/folder_lock.h"
+
 #include "moonsite/io/ownership.h"
 
 namespace moonsite {
 namespace {
-
-int open_folder(const fs::path& folder) {
-    return open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-}
 
 fs::path folder_for(const fs::path& target, const std::string& suffix) {
     return target.parent_path() / ("." + target.filename().string() + ".moonsite-" + suffix);
@@ -30,26 +23,6 @@ void remove_abandoned(const fs::path& target, const fs::path& spared) {
         if (!entry.path().filename().string().starts_with(prefix) || entry.path() == spared) continue;
         std::error_code ignored;
         if (FolderLock(entry.path(), LOCK_EX | LOCK_NB).held()) fs::remove_all(entry.path(), ignored);
-    }
-}
-
-void carry_over(const fs::path& from, const fs::path& to, const std::set<std::string>& ours) {
-    for (const auto& entry : fs::recursive_directory_iterator(from)) {
-        const fs::path name = entry.path().lexically_relative(from);
-        const bool folder = fs::is_directory(entry.symlink_status());
-        if (ours.contains(name.generic_string()) || (folder && !fs::is_empty(entry.path()))) continue;
-        if (folder) {
-            fs::create_directories(to / name);
-            continue;
-        }
-        if (fs::exists(to / name)) {
-            throw InputError("{} is in the way and was not written by Moonsite; move it",
-                             entry.path().string());
-        }
-        fs::create_directories((to / name).parent_path());
-        std::error_code no_links;
-        fs::create_hard_link(entry.path(), to / name, no_links);
-        if (no_links) fs::copy(entry.path(), to / name, fs::copy_options::copy_symlinks);
     }
 }
 
@@ -68,14 +41,12 @@ AtomicOutput::AtomicOutput(const fs::path& target, const std::string& recipe) : 
     if (turn.held() && !FolderLock(name, LOCK_EX | LOCK_NB).held())
         throw InputError("another command is writing {} now", target.string());
     folder_ = name;
-    lock_ = open_folder(folder_);
-    flock(lock_, LOCK_EX);
+    lock_.emplace(folder_, LOCK_EX);
 }
 
 AtomicOutput::~AtomicOutput() {
     std::error_code ignored;
     fs::remove_all(folder_, ignored);
-    close(lock_);
 }
 
 double AtomicOutput::bytes_left_by(const fs::path& target, const std::string& recipe) {
@@ -94,22 +65,6 @@ void AtomicOutput::commit_file() {
     }
     copy_access(target_, path());
     fs::rename(path(), target_);
-}
-
-void AtomicOutput::commit_folder(const std::function<std::set<std::string>(const fs::path&)>& ours) {
-    const FolderLock turn(target_.parent_path(), LOCK_EX);
-    if (!fs::exists(target_)) {
-        fs::rename(path(), target_);
-        return;
-    }
-    carry_over(target_, path(), ours(target_));
-    if (renameat2(AT_FDCWD, path().c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) == 0) return;
-    // Network and Windows drives cannot exchange. Between these renames the old result waits under a name
-    // that no later run removes.
-    const fs::path previous = target_.string() + ".previous";
-    fs::rename(target_, previous);
-    fs::rename(path(), target_);
-    fs::remove_all(previous);
 }
 
 void replace_file(const fs::path& target, const ByteChunks& pieces) {

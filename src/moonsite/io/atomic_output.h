@@ -1,11 +1,11 @@
 // Results are written beside their target and renamed, so a failure or a kill leaves the previous one whole.
 #pragma once
 
-#include <functional>
-#include <set>
+#include <optional>
 #include <string>
 
 #include "moonsite/io/files.h"
+#include "moonsite/io/folder_lock.h"
 
 namespace moonsite {
 
@@ -32,13 +32,10 @@ public:
     /// Replaces whatever file is there, and takes its mode and group. See `publish` for a user's outputs.
     void commit_file();
 
-    /// Swaps the folder in. Files of the previous target are carried over unless `ours(target)` names them.
-    void commit_folder(const std::function<std::set<std::string>(const fs::path&)>& ours);
-
 private:
     fs::path target_;
     fs::path folder_;
-    int lock_ = -1;
+    std::optional<FolderLock> lock_;
 };
 
 /// For files that can only be ours, such as a cache's. Others go through `OutputFiles`.

@@ -1,6 +1,7 @@
 // Pictures, frames and reports: files that are written one by one, among whatever else their folders hold.
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "moonsite/io/atomic_output.h"

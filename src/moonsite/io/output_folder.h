@@ -2,6 +2,7 @@
 // its mode, its group, the user's files and subfolders, and any shell that stands in it.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 
