@@ -106,7 +106,7 @@ TEST_CASE("The shadow in a spherical bowl has the closed form's light") {
                                               std::sqrt(std::max(square(sphere_m) - glm::dot(map, map), 0.0)),
                                           0.0);
                       }),
-        {}, 0);
+        {});
     const double albedo = tint * normal_albedo(hapke_set("lroc_highland"));
     Scene scene{.camera = {{0, 0, 70}, camera_axes(attitude(0, -90, 0)), {256, 256}},
                 .sun = {bearing(70, 15), astronomical_unit_m},
@@ -140,7 +140,7 @@ TEST_CASE("The shadow in a spherical bowl has the closed form's light") {
 TEST_CASE("Level ground has Hapke's radiance under each light, and a wall's penumbra is the Sun's disk") {
     const TracedSite world("mare", {"light.resolved_roughness=false"});
     const auto wall = [](dvec2 map) { return map.x > 100 ? 20.0 : 0.0; };
-    const Tracer tracer(world.site.config(), shaped_ground(terrain_source(world.terrain), 1, wall), {}, 0);
+    const Tracer tracer(world.site.config(), shaped_ground(terrain_source(world.terrain), 1, wall), {});
     const Hapke soil = hapke_set("lroc_mare");
     Scene scene{.camera = {{0, 0, 10}, camera_axes(attitude(0, -90, 0)), {101, 101}},
                 .sun = {bearing(200, 40), 1.01 * astronomical_unit_m},
@@ -200,7 +200,7 @@ TEST_CASE("A prop has its material's radiance, casts a shadow, and is lit from b
     const Frame direct = world.tracer.render(scene, one_sample);
     const Frame bounced = world.tracer.render(scene, {.samples = 1, .bounces = 1});
     const Frame bare =
-        Tracer(world.site.config(), terrain_source(world.terrain), {}, 0).render(scene, one_sample);
+        Tracer(world.site.config(), terrain_source(world.terrain), {}).render(scene, one_sample);
     const OpaqueSurface paint(dvec3(0.5), 0, 0.6);
     int lit = 0, right = 0, shaded = 0, filled = 0, shadow = 0;
     for_each_texel(direct.truth.window(), [&](int x, int y) {

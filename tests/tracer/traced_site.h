@@ -40,7 +40,7 @@ public:
     const Site site;
     const Terrain terrain = site.terrain();
     const SiteFrame frame = site.frame();
-    const Tracer tracer{site.config(), terrain_source(terrain), site.props(), 0};
+    const Tracer tracer{site.config(), terrain_source(terrain), site.props()};
 
 private:
     static ConfigSources sources_of(const std::string& kind, const std::vector<std::string>& settings) {

@@ -48,7 +48,7 @@ int draw_frames(const RenderRequest& request) {
     if (fs::is_regular_file(folder))
         throw InputError("--out must be a folder for the frames, and {} is a file", folder.string());
     // Each frame takes the memory of the last. Fresh pages would cost a tenth of the run.
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_MMAP_THRESHOLD, 12 << 20);
     const Site site(request.site);
     const Tour tour = plan_tour(site, read_rover_csv(site.file("rover_path.csv")));
     const View& view = tour.named(request.view);
@@ -62,8 +62,7 @@ int draw_frames(const RenderRequest& request) {
     apply_exposure(request, sequence);
 
     const Terrain terrain = site.terrain();
-    const Tracer tracer(site.config(), terrain_source(terrain), site.props(),
-                        static_cast<std::size_t>(sequence.rig.width_px * sequence.rig.height_px));
+    const Tracer tracer(site.config(), terrain_source(terrain), site.props(), rig_camera(sequence.rig));
     sequence.poses = poses_of(request, site, tracer, sequence.rig, start);
 
     std::optional<TemporaryInstall> installed;

@@ -155,10 +155,14 @@ std::vector<RigPose> traverse_poses(const Site& site, const Rig& rig, Instant st
     return poses;
 }
 
+Camera rig_camera(const Rig& rig) {
+    return {.size = {rig.width_px, rig.height_px}, .lens = {{rig.fx_px, rig.fy_px}, {rig.cx_px, rig.cy_px}}};
+}
+
 std::vector<Scene> rig_scenes(const Rig& rig, const RigPose& pose, const Scene& setting) {
     Scene left = seen_from(setting, pose.eye, pose.axes);
-    left.camera.size = {rig.width_px, rig.height_px};
-    left.camera.lens = {{rig.fx_px, rig.fy_px}, {rig.cx_px, rig.cy_px}};
+    left.camera.size = rig_camera(rig).size;
+    left.camera.lens = rig_camera(rig).lens;
     if (!rig.lamps.empty()) left.lamps.clear();
     for (const LampConfig& lamp : rig.lamps) {
         const dvec3 aim = bearing(lamp.pan_deg, lamp.tilt_deg);  // right, forward and up

@@ -30,6 +30,9 @@ std::vector<RigPose> read_poses(const fs::path& file, const Site& site, const Gr
 /// stops.
 std::vector<RigPose> traverse_poses(const Site& site, const Rig& rig, Instant start, Shard shard);
 
+/// With the rig's size and lens, and as yet no place.
+Camera rig_camera(const Rig& rig);
+
 /// Each of the rig's cameras, left first, and its lamps if it has any, in a scene that is otherwise
 /// `setting`.
 std::vector<Scene> rig_scenes(const Rig& rig, const RigPose& pose, const Scene& setting);

@@ -43,7 +43,7 @@ private:
     const Sample& sample_round(Cursor& cursor, double texel_m, ivec2 texel, Channels channels) const;
 
     const Terrain* terrain_;
-    mutable LruCache<Square, Sample> rock_squares_{1000};
+    mutable LruCache<Square, Sample> rock_squares_{400};
     mutable LruCache<Square, Sample> provenance_squares_{4000};
 };
 

@@ -13,7 +13,9 @@ namespace moonsite {
 namespace {
 
 /// A larger frame is drawn in bands of about this many pixels, which bounds its memory.
-constexpr int band_pixels = 1 << 20;
+int pixels_at_once(const Quality& quality) {
+    return quality.bounces > 0 ? 400'000 : 1'100'000;
+}
 
 /// To the microsecond, without trailing zeros.
 std::string precise_utc(Instant time) {
@@ -89,7 +91,9 @@ public:
         const OutputFiles out(files, overwrite);
 
         // Small frames are drawn side by side, so that no thread waits while another writes.
-        const int lanes = sequence_->shaders ? 1 : std::clamp(band_pixels / pixels, 1, thread_count());
+        const int lanes = sequence_->shaders
+                              ? 1
+                              : std::clamp(pixels_at_once(sequence_->quality) / pixels, 1, thread_count());
         Progress progress("frames", to_do.size());
         std::atomic<std::size_t> next = 0;
         const auto work = [&](std::size_t) {
@@ -167,8 +171,9 @@ private:
     }
 
     int band_rows(const Camera& camera) const {
-        if (sequence_->shaders || camera.size.x * camera.size.y <= band_pixels) return camera.size.y;
-        return std::max(band_pixels / camera.size.x / tile_side, 1) * tile_side;
+        if (sequence_->shaders || camera.size.x * camera.size.y <= pixels_at_once(sequence_->quality))
+            return camera.size.y;
+        return std::max(pixels_at_once(sequence_->quality) / camera.size.x / tile_side, 1) * tile_side;
     }
 
     Frame render(const Scene& scene, int first_row) const {
@@ -182,7 +187,8 @@ private:
         const double expected = tracer_->expected_radiance(scene);
         Camera& camera = scene.camera;
         if (first_band.truth.window().height == camera.size.y) return first_band.meter.gain(expected);
-        const double scale = std::sqrt(band_pixels / 4.0 / camera.size.x / camera.size.y);
+        constexpr double metered_pixels = 160 * 160;
+        const double scale = std::sqrt(metered_pixels / camera.size.x / camera.size.y);
         camera.size = glm::ceil(dvec2(camera.size) * scale);
         camera.lens = {camera.lens.focal_px * scale, (camera.lens.centre_px + 0.5) * scale - 0.5};
         return tracer_->render(scene, {.samples = 1, .bounces = sequence_->quality.bounces})

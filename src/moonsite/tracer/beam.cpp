@@ -63,7 +63,9 @@ void Beam::explore() {
     // A beam too wide for the levels that it may use leaves the search to its children.
     const double footprint_m = cone_.spread * end_m / 2;
     const bool too_wide = footprint_m > std::max(2.0 * coarsest_rough_m, 8 * pixel_angle_ * end_m);
-    const Bounds area = Bounds{glm::min(from.map, to.map), glm::max(from.map, to.map)}.grown(radius_m);
+    const auto on_moon = [](dvec2 map) { return glm::clamp(map, -moon_radius_m, moon_radius_m); };
+    const Bounds area{on_moon(glm::min(from.map, to.map) - radius_m),
+                      on_moon(glm::max(from.map, to.map) + radius_m)};
     if (too_wide || may_reach(*tiles_, static_cast<float>(footprint_m), area, lowest_m))
         contacts_.push_back({start_m, end_m});
 }

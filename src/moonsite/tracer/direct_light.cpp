@@ -52,34 +52,31 @@ void DirectLight::illuminate(PointBatch& batch, const Care& care) {
     const Source sun{scene.sun.direction, static_cast<float>(sunlight(scene)),
                      static_cast<float>(radians(sun_radius_deg) * astronomical_unit_m / scene.sun.distance_m),
                      never};
-    add_light(sun_light, batch, care, [&](std::size_t i) {
-        Source here = sun;
+    add_light(sun_light, batch, care, [&](std::size_t i, Source& here) {
+        here = sun;
         if (eclipse_is_near_) {
             const dvec3 point = eye + dvec3(batch.points[i].position);
             here.uncovered =
                 static_cast<float>(sun_past_earth(scene.sun.position(), scene.earth.position() - point));
         }
-        return here;
     });
 
     const Source earth{scene.earth.direction, static_cast<float>(earthlight_),
                        static_cast<float>(earth_radius_m / scene.earth.distance_m), never};
-    add_light(earth_light, batch, care, [&](std::size_t i) {
-        Source here = earth;
+    add_light(earth_light, batch, care, [&](std::size_t i, Source& here) {
+        here = earth;
         const float from_sun =
             batch.sunlit[i] * sun.irradiance * glm::dot(batch.points[i].normal, sun.direction);
         if (from_sun > drowned_by * earth.irradiance) here.irradiance = 0;
-        return here;
     });
 
     for (int light = first_lamp; const Lamp& lamp : scene.lamps) {
-        add_light(light++, batch, care, [&](std::size_t i) {
+        add_light(light++, batch, care, [&](std::size_t i, Source& here) {
             const dvec3 to_lamp = lamp.position - eye - dvec3(batch.points[i].position);
             const double distance_m = std::max(glm::length(to_lamp), 1e-6);
             const double irradiance =
                 lamplight(lamp.intensity_cd, lamp.beam_deg, angle_between(-to_lamp, lamp.axis), distance_m);
-            return Source{to_lamp / distance_m, static_cast<float>(irradiance), 0,
-                          static_cast<float>(distance_m)};
+            here = {to_lamp / distance_m, static_cast<float>(irradiance), 0, static_cast<float>(distance_m)};
         });
     }
 }
@@ -90,20 +87,20 @@ void DirectLight::add_light(int light, PointBatch& batch, const Care& care, Sour
 
     // Find the points that the light may reach, and make a ray for each whose shadow is not known.
     facing_.clear();
-    sources_.clear();
+    sources_.resize(batch.points.size());
     rays_.clear();
     for (std::size_t i = 0; i < batch.points.size(); ++i) {
         KnownShadows& known = batch.shadows[i];
         if ((known.hidden & bit) != 0) continue;
-        const Source source = source_at(i);
+        Source& source = sources_[i];
+        source_at(i, source);
         if (source.irradiance == 0) continue;
         if (glm::dot(batch.points[i].normal, source.direction) <= 0) {
             known.hidden |= bit;
             continue;
         }
         facing_.push_back(i);
-        sources_.push_back(source);
-        if ((known.clear & bit) == 0) rays_.push_back(shadow_ray(batch.points[i], source));
+        if ((known.clear & bit) == 0) aim(batch.points[i], source, rays_.emplace_back());
     }
     if (!rays_.empty() && light < first_lamp) {
         const FarGround far(world_->tiles, world_->anchor, batch.points, shadow_spread, rays_[0].direction);
@@ -116,9 +113,8 @@ void DirectLight::add_light(int light, PointBatch& batch, const Care& care, Sour
 
     // Turn each horizon into a part of the disk, and reflect what gets through.
     arrivals_.clear();
-    for (std::size_t n = 0, ray = 0; n < facing_.size(); ++n) {
-        const std::size_t i = facing_[n];
-        const Source& source = sources_[n];
+    for (std::size_t ray = 0; const std::size_t i : facing_) {
+        const Source& source = sources_[i];
         KnownShadows& known = batch.shadows[i];
         float visible = 1;
         if ((known.clear & bit) == 0) {
@@ -135,22 +131,22 @@ void DirectLight::add_light(int light, PointBatch& batch, const Care& care, Sour
             visible *= clear_of_hardware(batch.points[i], source, care.disk_samples, i);
         visible *= source.uncovered;
         if (light == sun_light) batch.sunlit[i] = visible;
-        if (visible > 0) arrivals_.push_back({i, source.direction, vec3(source.irradiance * visible)});
+        if (visible > 0) arrivals_.emplace_back(i, source.direction, vec3(source.irradiance * visible));
     }
     materials_->reflect(batch.points, arrivals_, care.least_roughness, batch.radiances);
 }
 
-Ray DirectLight::shadow_ray(const SurfacePoint& point, const Source& source) const {
+void DirectLight::aim(const SurfacePoint& point, const Source& source, Ray& ray) const {
     // It aims at the bottom of the disk, and may be lifted as far as the top.
     const vec3 upward = point.up - source.direction * glm::dot(point.up, source.direction);
     const float per_lift = source.radius / std::max(glm::length(upward), 1e-3F);
     const bool blended = world_->tiles.cache().source().detail == Detail::blended;
-    return {.origin = point.position,
-            .direction = glm::normalize(source.direction - upward * per_lift),
-            .end_m = source.distance_m,
-            .footprint_m = point.footprint_m,
-            .spread = blended ? shadow_spread : stepped_shadow_spread,
-            .lift = 2 * per_lift};
+    ray = {.origin = point.position,
+           .direction = glm::normalize(source.direction - upward * per_lift),
+           .end_m = source.distance_m,
+           .footprint_m = point.footprint_m,
+           .spread = blended ? shadow_spread : stepped_shadow_spread,
+           .lift = 2 * per_lift};
 }
 
 float DirectLight::clear_of_hardware(const SurfacePoint& point, const Source& source, int samples,

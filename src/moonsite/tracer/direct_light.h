@@ -53,7 +53,9 @@ private:
     template <class SourceAt>
     void add_light(int light, PointBatch& batch, const Care& care, SourceAt source_at);
 
-    Ray shadow_ray(const SurfacePoint& point, const Source& source) const;
+    /// Makes the shadow ray. Results are written in place, since copying them just after would stall the
+    /// processor.
+    void aim(const SurfacePoint& point, const Source& source, Ray& ray) const;
     float clear_of_hardware(const SurfacePoint& point, const Source& source, int samples,
                             std::size_t first_sample) const;
 
@@ -63,7 +65,7 @@ private:
     double earthlight_;
     bool eclipse_is_near_;
     std::vector<std::size_t> facing_;  ///< The points that face the light.
-    std::vector<Source> sources_;
+    std::vector<Source> sources_;      ///< For each point.
     std::vector<Ray> rays_;
     std::vector<float> lifts_;
     std::vector<Arrival> arrivals_;

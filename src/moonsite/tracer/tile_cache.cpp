@@ -38,6 +38,11 @@ std::shared_ptr<TileReader> TileCache::lend_reader() const {
             }};
 }
 
+void TileCache::drop_idle_readers() const {
+    const std::scoped_lock lock(readers_mutex_);
+    idle_readers_.clear();
+}
+
 Window TileCache::texels_of(const TileName& name) const {
     const ivec2 first = lattice(name.level).corner + ivec2(name.x, name.y) * tile_side;
     return {first.x, first.y, tile_side, tile_side};

@@ -61,6 +61,9 @@ public:
     /// For one thread to use until it lets go. Readers are kept, so most tiles are already at hand.
     std::shared_ptr<TileReader> lend_reader() const;
 
+    /// Call it between frames, or the readers would keep tiles alive that the cache has let go.
+    void drop_idle_readers() const;
+
 private:
     friend class TileReader;
 

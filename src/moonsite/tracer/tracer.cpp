@@ -278,18 +278,21 @@ private:
     Raster<float> coverage_;  ///< The part of each pixel that is not sky.
 };
 
-/// Enough to hold a frame's tiles from one frame to the next, up to about 1024 pixels a side.
-std::size_t tiles_for(std::size_t pixels) {
-    return std::clamp<std::size_t>(pixels / 100, 3000, 5500);
+/// Seen from near the ground, each level is about a focal length deep and a picture wide, in texels. Up to a
+/// limit of 650 MB, the cache holds them all from one pass and frame to the next.
+std::size_t tiles_for(const Camera& camera) {
+    const double texels_per_level = camera.lens.focal_px.x * camera.size.x;
+    return static_cast<std::size_t>(std::clamp(24 * texels_per_level / square(tile_side), 3000.0, 16000.0));
 }
 
 }  // namespace
 
-Tracer::Tracer(Config config, GroundSource ground, std::vector<Prop> props, std::size_t pixels)
-    : config_(std::move(config)), tiles_(std::move(ground), tiles_for(pixels)), hardware_(std::move(props)) {}
+Tracer::Tracer(Config config, GroundSource ground, std::vector<Prop> props, const Camera& usual)
+    : config_(std::move(config)), tiles_(std::move(ground), tiles_for(usual)), hardware_(std::move(props)) {}
 
 Frame Tracer::render(const Scene& scene, const Quality& quality, int first_row, int end_row) const {
     assert(quality.samples >= 1 && quality.bounces >= 0 && first_row < end_row);
+    tiles_.drop_idle_readers();
     return Rendering(*this, scene, quality, Window::between(0, first_row, scene.camera.size.x, end_row))
         .run();
 }

@@ -16,8 +16,8 @@ struct Quality {
 /// on the number of threads.
 class Tracer {
 public:
-    /// `pixels` is the size of the frames to come, which sets how much ground is kept between them.
-    Tracer(Config config, GroundSource ground, std::vector<Prop> props, std::size_t pixels);
+    /// The size and lens of the `usual` camera set how much ground is kept between them.
+    Tracer(Config config, GroundSource ground, std::vector<Prop> props, const Camera& usual = {});
 
     /// The modes that show false colours are drawn as `Mode::full`.
     Frame render(const Scene& scene, const Quality& quality) const {

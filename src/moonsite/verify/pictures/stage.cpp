@@ -11,7 +11,7 @@ Stage::Stage(Site audited, const Bundle& bundle)
       atlas(site.atlas()),
       frame(site.frame()),
       terrain(site.terrain()),
-      tracer(site.config(), atlas_source(terrain, atlas), site.props(), 0),
+      tracer(site.config(), atlas_source(terrain, atlas), site.props()),
       tour_(plan_tour(site, read_rover_csv(site.file("rover_path.csv")))),
       models_(viewer.state("T01")) {}
 
