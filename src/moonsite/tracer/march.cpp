@@ -186,7 +186,7 @@ private:
         const Ints entry_x = track.x.cell(s);
         const Ints entry_y = track.y.cell(s);
         const auto is_in_tile = [&](Ints x, Ints y)
-                                    HWY_ATTR { return ((x ^ entry_x) | (y ^ entry_y)) >> tile_bits == 0; };
+                                    HWY_ATTR { return (((x ^ entry_x) | (y ^ entry_y)) >> tile_bits) == 0; };
         const Floats per_fall = select(z.per_m < 0, 1 / z.per_m, 0);
         Ints scale = scale_;
         while (any(active)) {
