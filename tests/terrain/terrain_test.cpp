@@ -191,7 +191,8 @@ TEST_CASE("A rock's id and albedo mark exactly its texels") {
 }
 
 TEST_CASE("Poisson limits are exact") {
-    CHECK(poisson_limits(1200) == std::pair(1068.0, 1337.0));
+    CHECK(poisson_limits(1200).low == 1068.0);
+    CHECK(poisson_limits(1200).high == 1337.0);
 }
 
 }  // namespace moonsite::testing
