@@ -55,7 +55,7 @@ Picture Renderer::draw(const Scene& scene, const EngineState& installed) {
     change_view(scene.camera.size, scene.camera.lens);
     // The shaders take one lamp. Light adds, so each further one is a pass of its own.
     Scene pass = scene;
-    pass.lamps.resize(std::min<std::size_t>(scene.lamps.size(), 1));
+    if (!scene.lamps.empty()) pass.lamps = {scene.lamps.front()};
     Picture picture = draw(encode(pass, installed));
     pass.sun.brightness = pass.earth.brightness = 0;
     for (std::size_t i = 1; i < scene.lamps.size(); ++i) {
