@@ -158,9 +158,9 @@ TEST_CASE_METHOD(WithSite, "A raster in another CRS is what GDAL warps from the 
 }
 
 TEST_CASE_METHOD(WithSite, "Illumination is the share of times at which a ray reaches the Sun") {
-    REQUIRE(
-        (*this)("gen-terrain --set levels.quality=0.25 --set levels.reach_m=250000 --site -86,20").status ==
-        0);
+    REQUIRE((*this)("gen-terrain --preset mare --set levels.quality=0.25 --set levels.reach_m=250000 "
+                    "--site -86,20")
+                .status == 0);
     const std::string options = "--layer illumination --time 2026-12-01/2026-12-30/1d --resolution 4 ";
     exported(options + "--window -160,-160,160,160 --out a.tif");
     exported(options + "--window -40,-160,400,80 --out b.tif");
