@@ -46,7 +46,7 @@ TEST_CASE_METHOD(WithSite, "Bad input exits 2, names the cause and changes nothi
         {"gen-terrain --set relief.hurst=2", "from 0.3 to 0.98"},
         {"gen-terrain --site -91,0", "from -90 to 90"},
         {"gen-terrain --set light.date=soon", "not a UTC time"},
-        {"gen-terrain --dem text.tif", "cannot read the DEM text.tif"},
+        {"gen-terrain --dem text.tif", "cannot read text.tif"},
         {"gen-terrain --dem cut.tif", "cut.tif is damaged or cut short"},
         {"gen-terrain --dem absent.tif", "no such file"},
         {"gen-terrain --out mine", "holds other files"},
