@@ -127,9 +127,7 @@ TEST_CASE("A lost scale is caught beside a global DEM, and steep ground is quant
     if (data.empty()) return;
     const Scratch scratch;
     const std::string kepler = data / "dem/lola_kepler_half_metres.tif";
-    CHECK(mentions(refusal([&] {
-                       make_site({.dems = {kepler, data / "dem/LDEM_4.LBL"}}, scratch / "site");
-                   }),
+    CHECK(mentions(refusal([&] { make_site({.dems = {kepler, data / "dem/LDEM_4.LBL"}}, scratch / "site"); }),
                    "lost its scale"));
     CHECK(run(scratch, "gen-terrain --site 8.12,-38.42 --dem " + for_shell(kepler) + ",scale=0.5 --dem " +
                            for_shell(data / "dem/LDEM_4.LBL") + " && stats-check")

@@ -104,10 +104,8 @@ TEST_CASE("The advice in a refusal leads to the right ground") {
         CHECK(error_after_advice(file.string() + ",band=2") < 0.02);
     }
     SECTION("an unusual mark for no data") {
-        save_raster(*local_raster([](dvec2 p) {
-            return glm::distance(p, {330, 0}) < 20 ? -12345 : hills(p);
-        }),
-                    file);
+        save_raster(
+            *local_raster([](dvec2 p) { return glm::distance(p, {330, 0}) < 20 ? -12345 : hills(p); }), file);
         CHECK(error_after_advice(file) < 0.02);
     }
     SECTION("half-metres that as metres are steeper than soil") {

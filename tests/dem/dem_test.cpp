@@ -225,9 +225,7 @@ TEST_CASE("A site keeps its DEM, and never passes statistical ground for the par
     sources.dems = {wide.string() + ",scale=1"};
     sources.settings.emplace_back("dem_stored_texels=1024");
     const Terrain terrain = Site(make_site(sources, scratch / "wide")).terrain();
-    CHECK(mentions(refusal([&] {
-                       terrain.sample({0.5}, {3000, 0, 8, 8}, surface_channels);
-                   }),
+    CHECK(mentions(refusal([&] { terrain.sample({0.5}, {3000, 0, 8, 8}, surface_channels); }),
                    "needs more of wide.tif"));
     CHECK(refusal([&] { terrain.sample({0.5}, {3000, 5000, 8, 8}, surface_channels); }).empty());
 

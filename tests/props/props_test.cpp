@@ -118,9 +118,8 @@ TEST_CASE("A prop stands on a slope with every foot down, among no rocks, and su
         load_config({.settings = {"props=[{position_m: [3, 4], heading_deg: 30}]"}}).props[0];
     const PropModel model = dressed(lander(), wish);
     const auto height = [](dvec2 p) { return 0.2 * p.x - 0.1 * p.y + 7; };
-    const Stance stance = settle(model, wish, SiteFrame({0, 0}), [&](dvec2 p) {
-        return GroundPoint{height(p), 1};
-    });
+    const Stance stance =
+        settle(model, wish, SiteFrame({0, 0}), [&](dvec2 p) { return GroundPoint{height(p), 1}; });
     for (const double azimuth : {0, 90, 180, 270}) {
         const dvec3 foot = stance.origin + stance.rotation() * (2.9 * bearing(azimuth, 0));
         CHECK(foot.z - height(foot) == Approx(-0.005).margin(0.006));

@@ -21,13 +21,21 @@ TEST_CASE("A site stored in format 1 opens in every command") {
     const Scratch scratch;
     fs::copy(stored_site, scratch / "site");
     for (const char* command :
-         {"stats-check site", "make-assets site", "render-view site --view T20 --size 64x36",
-          "render-view site --sky 2026-10-17",
-          "export-terrain site --window -8,-8,8,8 --resolution 1 --out a.glb", "make-audit site --out audit",
+         {"make-assets site", "render-view site --poses site/rover_path.csv --size 8x8 --shard 1/80",
+          "render-view site --view T20 --size 64x36", "render-view site --sky 2026-10-17",
+          "export-terrain site --window -8,-8,8,8 --resolution 1 --out a.glb",
           "gen-terrain --config site/site.yaml --out again"}) {
         const Outcome outcome = run(scratch, command);
         CAPTURE(command, outcome.out, outcome.err);
         CHECK(outcome.status == 0);
+    }
+    // It keeps the invented craters that its DEM would have shown, and D01 says so.
+    for (const char* command : {"stats-check site", "make-audit site --out audit"}) {
+        const Outcome outcome = run(scratch, command);
+        CAPTURE(command, outcome.out, outcome.err);
+        CHECK(outcome.status == 1);
+        CHECK(mentions(outcome.out, "D01   FAIL"));
+        CHECK(mentions(outcome.out, " 1 fail,"));
     }
     for (const char* file : {"craters.csv", "rocks.csv"})
         CHECK(hash_of_file(scratch / "again" / file) == hash_of_file(stored_site / file));
@@ -122,7 +130,8 @@ TEST_CASE("Names with spaces, quotes, brackets and accents work in every command
     fs::copy(stored_site, scratch / name);
     const std::string quoted = "'" + std::regex_replace(name, std::regex("'"), R"('\'')") + "'";
     const Outcome outcome =
-        run(scratch, fmt::format("gen-terrain --config {0}/site.yaml --out {0} && stats-check {0} && "
+        run(scratch, fmt::format("gen-terrain --config {0}/site.yaml --out {0} --set craters.on_dems=unseen "
+                                 "--set relief.on_dems=matched && stats-check {0} && "
                                  "make-assets {0} --user-dir {0}.user && render-view --user-dir {0}.user "
                                  "--size 16x9 --out {0}.png && "
                                  "export-terrain {0} --window 0,0,8,8 --resolution 1 --out {0}.tif",

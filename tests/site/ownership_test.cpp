@@ -69,7 +69,7 @@ struct Identity {
 };
 
 Identity identity_of(const fs::path& path) {
-    struct stat status {};
+    struct stat status{};
     REQUIRE(stat(path.c_str(), &status) == 0);
     return {status.st_ino, status.st_mode & ALLPERMS, status.st_gid};
 }

@@ -8,7 +8,7 @@
 namespace moonsite::testing {
 
 TEST_CASE("A02, A05 to A08: each set's constants follow from their sources, and no others do") {
-    const auto spoilt = [](const char* set, double Hapke::*parameter, double factor) {
+    const auto spoilt = [](const char* set, double Hapke::* parameter, double factor) {
         Hapke soil = hapke_set(set);
         soil.*parameter *= factor;
         return check_soil(set, soil);

@@ -113,7 +113,8 @@ TEST_CASE("A stereo rig's depth, rock rows and lamp shadows are those of the sit
             const dvec3 map = site.frame().map_and_height(point);
             const double ground_m = ground(map).value().height_m;
             // On a rock's wall, a slip of a fraction of a pixel is a large one in height.
-            const double slope = std::abs(ground(dvec2(map) + dvec2(0.004, 0.004)).value().height_m - ground_m) / 0.004;
+            const double slope =
+                std::abs(ground(dvec2(map) + dvec2(0.004, 0.004)).value().height_m - ground_m) / 0.004;
             on_ground += std::abs(map.z - ground_m) < 0.005 * std::hypot(1, slope) ? 1 : 0;
             if (const auto row = static_cast<std::size_t>(rows.at(x, y)); row > 0 && row <= rocks.size()) {
                 const CatalogueRow& rock = rocks[row - 1];

@@ -135,7 +135,7 @@ TEST_CASE("make-audit names bad input, and a machine without OpenGL") {
         CHECK(!fs::exists(scratch / "output/audit/AUDIT.md"));
     };
     refused("make-audit nowhere", 2, "not a site folder");
-    refused("make-audit site --out site/atlas.png/audit", 2, "is a file");
+    refused("make-audit site --out site/atlas.png/audit", 2, "is not a folder");
     refused("__EGL_VENDOR_LIBRARY_FILENAMES=none.json make-audit site", 3, "no OpenGL");
     refused("rm site/globe.glb && make-audit site", 2, "globe.glb is missing");
 }

@@ -88,7 +88,7 @@ RecordsField records(std::vector<Record>& list) {
 
 struct DemOption {
     std::string_view key;
-    std::optional<double> DemConfig::*field;
+    std::optional<double> DemConfig::* field;
     Range range;
     std::string_view meaning;
 };

@@ -53,7 +53,7 @@ double AtomicOutput::bytes_left_by(const fs::path& target, const std::string& re
     double bytes = 0;
     std::error_code absent;
     for (const auto& entry : fs::directory_iterator(folder_for(resolved(target), recipe), absent)) {
-        struct stat status {};
+        struct stat status{};
         if (stat(entry.path().c_str(), &status) == 0) bytes += 512 * static_cast<double>(status.st_blocks);
     }
     return bytes;

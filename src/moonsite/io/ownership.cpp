@@ -60,15 +60,15 @@ void backdate(const fs::path& file) {
 }
 
 void seal_entry(const fs::path& file) {
-    struct stat status {};
+    struct stat status{};
     if (stat(file.c_str(), &status) != 0) return;
     const std::array times{status.st_ctim, status.st_ctim};
     utimensat(AT_FDCWD, entry_of(file).c_str(), times.data(), 0);
 }
 
 bool is_sealed(const fs::path& file) {
-    struct stat status {};
-    struct stat entry {};
+    struct stat status{};
+    struct stat entry{};
     if (stat(file.c_str(), &status) != 0 || stat(entry_of(file).c_str(), &entry) != 0) return false;
     const auto instant = [](const timespec& time) { return std::pair(time.tv_sec, time.tv_nsec); };
     // A write within the clock's tick of the sealing leaves the change time alone, but makes these two equal.
@@ -210,7 +210,7 @@ bool remove_if_ours(const fs::path& file, std::string_view listed_hash) {
 }
 
 void copy_access(const fs::path& model, const fs::path& file) {
-    struct stat status {};
+    struct stat status{};
     if (stat(model.c_str(), &status) != 0) return;
     constexpr auto same_owner = static_cast<uid_t>(-1);
     const bool has_group = chown(file.c_str(), status.st_uid, status.st_gid) == 0 ||

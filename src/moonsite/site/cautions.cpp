@@ -38,9 +38,8 @@ std::optional<PathOffDem> path_off_dem(const Terrain& terrain, const RoverPath& 
     // Neighbouring tiles of one product serve as well as the one under the site.
     const std::vector<StoredDem>& dems = terrain.dems();
     if (dems.empty()) return std::nullopt;
-    const auto home = std::find_if(dems.rbegin(), dems.rend(), [](const StoredDem& dem) {
-        return dem.touches({0, 0}, 0);
-    });
+    const auto home =
+        std::find_if(dems.rbegin(), dems.rend(), [](const StoredDem& dem) { return dem.touches({0, 0}, 0); });
     const DemFacts& facts = (home == dems.rend() ? dems.back() : *home).facts();
     const auto is_off = [&](dvec2 point) {
         return std::ranges::none_of(dems, [&](const StoredDem& dem) {

@@ -16,8 +16,8 @@ constexpr float near_footprints = 200;
 constexpr double receiving_roughness = 0.4;
 constexpr double passing_roughness = 1;
 
-/// Ground gathers round the vertical, so that neighbours share directions whatever their normals. Most of it is
-/// no steeper than this, and needs no direction further below the horizon.
+/// Ground gathers round the vertical, so that neighbours share directions whatever their normals. Most of it
+/// is no steeper than this, and needs no direction further below the horizon.
 constexpr double gentle_slope = radians(20.0);
 
 /// Light comes mostly from near the horizon. The sines of the elevations are spread as the sinh of an even
@@ -39,8 +39,8 @@ float luminance(const vec3& colour) {
 
 BouncePattern::BouncePattern(int rays_per_pixel, double lowest, double highest)
     : rays_(rays_per_pixel), directions_(rays_ * square(bounce_period)) {
-    // A Fibonacci spiral from the lowest elevation to the highest. Each pixel takes every 64th point, so that it
-    // has one in each band of elevation, and pixels that are neighbours take points far apart.
+    // A Fibonacci spiral from the lowest elevation to the highest. Each pixel takes every 64th point, so that
+    // it has one in each band of elevation, and pixels that are neighbours take points far apart.
     const double first = std::asinh(std::sin(lowest) / horizon_band);
     const double range = std::asinh(std::sin(highest) / horizon_band) - first;
     constexpr std::size_t pixels = square(bounce_period);
@@ -74,7 +74,8 @@ void BouncedLight::gather(const PointBatch& lit, std::span<const ivec2> pixels,
     legs.rays.clear();
     legs.starts.clear();
     axes_.clear();
-    for (const SurfacePoint& point : points) axes_.push_back(axes_round(point.prop.number > 0 ? point.normal : point.up));
+    for (const SurfacePoint& point : points)
+        axes_.push_back(axes_round(point.prop.number > 0 ? point.normal : point.up));
     const FarGround far(world_->tiles, world_->anchor, points, bounce_spread, std::nullopt);
     const auto send = [&](std::size_t i, const BouncePattern& pattern, std::size_t band) {
         if (band >= pattern.rays_per_pixel()) return;
@@ -87,7 +88,9 @@ void BouncedLight::gather(const PointBatch& lit, std::span<const ivec2> pixels,
     };
 
     // Band by band of elevation, so that the rays of a vector go about equally far.
-    const bool by_hardware = !points.empty() && world_->hardware.is_beside(world_->anchor, points.front().position, points.back().position);
+    const bool by_hardware =
+        !points.empty() &&
+        world_->hardware.is_beside(world_->anchor, points.front().position, points.back().position);
     for (std::size_t band = 0; band < patterns_->downward.rays_per_pixel(); ++band) {
         for (std::size_t i = 0; i < points.size(); ++i) send(i, patterns_->downward, band);
     }

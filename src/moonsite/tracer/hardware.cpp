@@ -113,7 +113,7 @@ SurfacePoint point_on(const Prop& prop, const RTCHit& hit, const Anchor& anchor,
                       float distance_m) {
     const PropTriangle& triangle = prop.model.triangles[hit.primID];
     const vec3 weights(1 - hit.u - hit.v, hit.u, hit.v);
-    const auto blended = [&](auto PropCorner::*field) {
+    const auto blended = [&](auto PropCorner::* field) {
         return triangle.corners[0].*field * weights[0] + triangle.corners[1].*field * weights[1] +
                triangle.corners[2].*field * weights[2];
     };

@@ -97,7 +97,7 @@ TileGeometry::TileGeometry(const TileName& name, const TileHeights& own, const T
     std::array<int, std::size_t{side} * side> tops;
     const auto code = [&, per_m = 1 / step_m](float height_m) {
         // NOLINTNEXTLINE(*-incorrect-roundings): it is never negative, and this form vectorises
- return static_cast<int>((height_m - lowest_m) * per_m + 0.5F);
+        return static_cast<int>((height_m - lowest_m) * per_m + 0.5F);
     };
     for (std::size_t i = 0; i < codes.size(); ++i) {
         codes[i] = code(fine[i]) | code(coarse[i]) << 16;

@@ -13,8 +13,7 @@ namespace moonsite {
 namespace {
 
 std::string quoted_cell(std::string text) {
-    std::ranges::replace_if(
-        text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
+    std::ranges::replace_if(text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
     return '"' + replaced(text, "\"", "\"\"") + '"';
 }
 

@@ -43,10 +43,9 @@ double rounding_m(const Bounds& area, dvec2 origin) {
 std::vector<Window> patches_of(const Window& window) {
     constexpr int side = Terrain::good_side;
     std::vector<Window> patches;
-    for_each_texel(Window{window.x, window.y, window.width - 1, window.height - 1}.coarsened(side),
-                   [&](int i, int j) {
-                       patches.push_back(window.clipped({i * side, j * side, side + 1, side + 1}));
-                   });
+    for_each_texel(
+        Window{window.x, window.y, window.width - 1, window.height - 1}.coarsened(side),
+        [&](int i, int j) { patches.push_back(window.clipped({i * side, j * side, side + 1, side + 1})); });
     return patches;
 }
 

@@ -216,8 +216,7 @@ void CraterRelief::add_to_ground(int octave, Block& block, const CoarserGround& 
                     .coarsest_home = octave,
                     .min_diameter_m = std::ldexp(least_home_texels, octave),
                     .blur_m = 0};
-    add(
-        pass, block.above_base, [&](int, int) { return block.base_m; }, coarser);
+    add(pass, block.above_base, [&](int, int) { return block.base_m; }, coarser);
 }
 
 Raster<float> CraterRelief::detail_at_output(int octave, const Grid& grid, const Raster<double>& ground,
@@ -228,8 +227,7 @@ Raster<float> CraterRelief::detail_at_output(int octave, const Grid& grid, const
                     .min_diameter_m = least_texels * grid.texel_m,
                     .blur_m = grid.texel_m / 2};
     Raster<float> detail(ground.window(), 0);
-    add(
-        pass, detail, [&](int x, int y) { return ground.at(x, y); }, coarser);
+    add(pass, detail, [&](int x, int y) { return ground.at(x, y); }, coarser);
     return detail;
 }
 

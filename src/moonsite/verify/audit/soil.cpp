@@ -16,7 +16,7 @@ double root_between(double low, double high, const std::function<double(double)>
     return low;
 }
 
-Hapke with(Hapke soil, double Hapke::*parameter, double value) {
+Hapke with(Hapke soil, double Hapke::* parameter, double value) {
     soil.*parameter = value;
     return soil;
 }

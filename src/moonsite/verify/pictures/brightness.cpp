@@ -121,7 +121,7 @@ Check check_glow(Stage& stage) {
         ring = {ring.drawn + drawn.green(x, y), ring.traced + traced.green(x, y), ring.pixels + 1};
     });
     if (std::min(inner.pixels, outer.pixels) < 10) return check;
-    const auto fall = [&](double Ring::*sum) {
+    const auto fall = [&](double Ring::* sum) {
         return 100 * (1 - outer.*sum / outer.pixels / (inner.*sum / inner.pixels));
     };
     check.measurements.push_back(Measurement::within("% fall from 0-0.5° to 4-6°, by the tracer", "picture",
