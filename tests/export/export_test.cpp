@@ -29,8 +29,7 @@ double worst_of(const Raster<double>& values, const std::function<double(int, in
 
 double worst_of(const Raster<double>& a, const Raster<double>& b, int margin = 0) {
     REQUIRE(a.window() == b.window());
-    return worst_of(
-        a, [&](int x, int y) { return b.at(x, y); }, margin);
+    return worst_of(a, [&](int x, int y) { return b.at(x, y); }, margin);
 }
 
 /// Runs an export until `sign`, a shell test, holds; then kills it.
