@@ -136,6 +136,7 @@ public:
     HWY_INLINE Floats at(std::size_t offset) const { return load(columns_[offset / sizeof(float)].data()); }
 
 private:
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a record may be a single float.
     static constexpr std::size_t fields = sizeof(Record) / sizeof(float);
     std::array<std::array<float, lanes>, fields> columns_;
 };
