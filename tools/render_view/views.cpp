@@ -14,7 +14,7 @@ namespace {
 
 /// --out if it names a file of the same kind as `name`, or else `name` in that folder.
 fs::path output_file(const RenderRequest& request, const fs::path& name) {
-    const fs::path out = request.out.empty() ? "output" : request.out;
+    fs::path out = request.out.empty() ? "output" : request.out;
     if (lower_case(out.extension().string()) == name.extension()) return out;
     if (out.has_extension() && !fs::is_directory(out))
         throw InputError("--out must be a folder or a {} file", name.extension().string());
