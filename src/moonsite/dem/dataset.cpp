@@ -2,6 +2,7 @@
 
 #include <array>
 #include <set>
+#include <span>
 
 #include "moonsite/config/dem_argument.h"
 #include "moonsite/core/error.h"
@@ -102,10 +103,9 @@ void refuse_remote_parts(GDALDataset& dataset, const std::string& name, std::set
         }
     }
     const CPLStringList parts(dataset.GetFileList());
-    for (int i = 0; i < parts.size(); ++i) {
-        if (!lower_case(parts[i]).ends_with(".vrt") || !seen.insert(fs::weakly_canonical(parts[i])).second)
-            continue;
-        if (const GDALDatasetUniquePtr part = try_open(parts[i])) refuse_remote_parts(*part, name, seen);
+    for (const char* file : std::span(parts.List(), parts.size())) {
+        if (!lower_case(file).ends_with(".vrt") || !seen.insert(fs::weakly_canonical(file)).second) continue;
+        if (const GDALDatasetUniquePtr part = try_open(file)) refuse_remote_parts(*part, name, seen);
     }
 }
 

@@ -81,8 +81,8 @@ std::vector<fs::path> Tiles::paths() const {
     for (const File& file : files_) {
         const CPLStringList list(file.dataset->GetFileList());
         if (list.empty()) result.push_back(file.dem.file);
-        for (int i = 0; i < list.size(); ++i) {
-            if (fs::is_regular_file(list[i])) result.emplace_back(list[i]);
+        for (const char* part : std::span(list.List(), list.size())) {
+            if (fs::is_regular_file(part)) result.emplace_back(part);
         }
     }
     return result;
