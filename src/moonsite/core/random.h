@@ -16,7 +16,8 @@ enum class Layer : std::uint8_t {
     rock_shape = 5,
     crater_shape = 6,
     ejecta = 7,
-    survey = 8
+    survey = 8,
+    grain = 9
 };
 
 /// A hash that names a stream.
