@@ -42,7 +42,7 @@ Raster<Label> Labeller::label_pixels(const Camera& camera, const Raster<PixelTru
 Raster<std::uint64_t> Labeller::rock_ids(const Camera& camera, const Raster<PixelTruth>& truth) const {
     return label_pixels<std::uint64_t>(
         camera, truth, [&](Cursor& cursor, const PixelTruth& pixel, dvec2 map) -> std::uint64_t {
-            if (pixel.kind != SurfaceClass::rock) return 0;
+            if (pixel.kind != SurfaceClass::rock || pixel.rock_id != 0) return pixel.rock_id;
             // The nearest corner of the cell that has a rock, in the pixel's level or else in the one that it
             // fades into.
             for (const double texel_m : {pixel.texel_m, 2 * pixel.texel_m}) {

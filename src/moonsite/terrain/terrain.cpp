@@ -2,6 +2,7 @@
 
 #include "moonsite/core/error.h"
 #include "moonsite/terrain/relief/interpolation.h"
+#include "moonsite/terrain/rocks/footing.h"
 
 namespace moonsite {
 namespace {
@@ -41,6 +42,7 @@ Terrain::Terrain(Config config)
       crater_relief_(craters_, dems_),
       rocks_(config_, craters_),
       soil_albedo_(config_.albedo, craters_, mosaics_),
+      grain_(config_, soil_albedo_),
       ground_(relief_, crater_relief_, config_.craters, dems_),
       frame_(place_of(config_)) {
     const Raster<double> middle = ground(Grid{config_.finest_texel_m}, {-1, -1, 2, 2});
@@ -65,24 +67,73 @@ int Terrain::finest_stored_octave(const Bounds& area) const {
 }
 
 Sample Terrain::sample(const Grid& grid, const Window& window, Channels channels) const {
+    channels.rock_height = channels.rock_height || channels.rock_id || channels.albedo;
+    // A solid shows where it is above the soil.
+    channels.ground = channels.ground || (rocks_.are_solid() && (channels.rock_height || channels.solids));
+
     Sample result;
-    if (channels.ground) result.ground = ground(grid, window);
+    if (channels.ground) result.ground = channels.enlarge ? enlarged_ground(grid, window) : ground(grid, window);
     if (channels.provenance) result.provenance = provenance(grid, window);
     if (channels.rock_id) result.rock_id = {window, 0};
-    if (channels.rock_height || channels.rock_id || channels.albedo) {
-        result.rock_height = {window, 0};
-        rocks_.draw(grid, result.rock_height, result.rock_id);
+    if (channels.rock_height) result.rock_height = {window, 0};
+    if (channels.ground && rocks_.are_solid()) add_solids(grid, channels, result);
+    if (channels.grain && grain_.shows_on(grid) && (channels.ground || channels.albedo)) {
+        Swatch grain = grain_.sample(grid, window);
+        if (channels.ground)
+            for_each_texel(window, [&](int x, int y) { result.ground.at(x, y) += grain.height_m.at(x, y); });
+        result.grain_shade = std::move(grain.shade);
+    }
+    if (channels.rock_height) {
+        if (!rocks_.are_solid()) rocks_.draw(grid, result.rock_height, result.rock_id);
+        for (const SolidRock& solid : result.solids)
+            add_upper_surface(solid, grid, result.ground, result.rock_height, result.rock_id);
     }
     if (channels.soil_albedo || channels.albedo) result.soil_albedo = soil_albedo_.sample(grid, window);
     if (channels.albedo) {
         result.albedo = Raster<float>(window);
         const auto rock = static_cast<float>(config_.rocks.albedo_ratio);
         for_each_texel(window, [&](int x, int y) {
-            result.albedo.at(x, y) =
-                result.soil_albedo.at(x, y) * (result.rock_height.at(x, y) > 0 ? rock : 1);
+            const float soil = result.grain_shade.empty() ? 1 : 1 + result.grain_shade.at(x, y);
+            result.albedo.at(x, y) = result.soil_albedo.at(x, y) * (result.rock_height.at(x, y) > 0 ? rock : soil);
         });
     }
     return result;
+}
+
+SolidRock Terrain::solid_of(const Rock& rock) const {
+    assert(rocks_.are_solid());
+    SolidRock solid = rocks_.solid_of(rock);
+    stand({&solid, 1}, {}, {});
+    return solid;
+}
+
+void Terrain::stand(std::span<SolidRock> solids, const Grid& grid, const Raster<double>& bare_ground) const {
+    stand_all(solids, std::bind_front(&Terrain::enlarged_ground, this), grid, bare_ground);
+}
+
+void Terrain::add_solids(const Grid& grid, Channels channels, Sample& sample) const {
+    const Bounds area = grid.bounds(sample.ground.window());
+    const double least_with_fillet_m = 2 * Rocks::least_texels * grid.texel_m;
+    const bool are_wanted = channels.rock_height || channels.solids;
+    if (!are_wanted && !channels.fillets) return;
+    const std::vector<SolidRock> near =
+        rocks_.solids_near(area, are_wanted ? Rocks::least_texels * grid.texel_m : least_with_fillet_m);
+    if (are_wanted) {
+        std::ranges::copy_if(near, std::back_inserter(sample.solids), [&](const SolidRock& solid) {
+            return Bounds{area.min - solid.area().size() / 2.0, area.max + solid.area().size() / 2.0}.contains(solid.rock.position);
+        });
+        stand(sample.solids, grid, sample.ground);
+    }
+    for (const SolidRock& solid : near) {
+        if (channels.fillets && solid.rock.diameter_m >= least_with_fillet_m) add_fillet(solid, grid, sample.ground);
+    }
+}
+
+Raster<double> Terrain::enlarged_ground(const Grid& grid, const Window& window) const {
+    const int stored = finest_stored_octave(grid.bounds(window));
+    if (stored <= octave_of(grid)) return ground(grid, window);
+    const Grid coarse = Grid::of_octave(stored);
+    return resample(enlarged_ground(coarse, resample_source(coarse, grid, window)), coarse, grid, window);
 }
 
 Raster<double> Terrain::ground(const Grid& grid, const Window& window) const {

@@ -4,7 +4,7 @@
 
 #include "moonsite/terrain/relief/ground.h"
 #include "moonsite/terrain/rocks/rocks.h"
-#include "moonsite/terrain/soil/albedo.h"
+#include "moonsite/terrain/soil/grain.h"
 
 namespace moonsite {
 
@@ -16,6 +16,12 @@ struct Channels {
     bool soil_albedo = false;
     bool albedo = false;
     bool provenance = false;
+    bool solids = false;
+
+    // How the ground is made.
+    bool grain = true;
+    bool fillets = true;   ///< The soil that is banked against solid rocks.
+    bool enlarge = false;  ///< Where a DEM is stored only more coarsely, it is smoothly enlarged, and not refused.
 };
 
 inline constexpr Channels surface_channels{.ground = true, .rock_height = true};
@@ -25,8 +31,10 @@ struct Sample {
     Raster<float> rock_height;        ///< Metres above the ground.
     Raster<std::uint64_t> rock_id;    ///< 0 on soil.
     Raster<float> soil_albedo;        ///< Relative to that of the Hapke set.
-    Raster<float> albedo;             ///< The same, with the rocks.
+    Raster<float> albedo;             ///< The same, with the grain and the rocks.
     Raster<std::uint8_t> provenance;  ///< 0 where statistical; otherwise 1 + an index into `Terrain::dems()`.
+    Raster<float> grain_shade;  ///< The part by which grain raises the albedo; empty where there is none.
+    std::vector<SolidRock> solids;  ///< Those that reach the window, if rocks are solid.
 
     double height(int x, int y) const { return ground.at(x, y) + rock_height.at(x, y); }
 };
@@ -51,9 +59,13 @@ public:
     const std::vector<double>& dem_offsets_m() const { return ground_.dem_offsets_m(); }
     const std::vector<StoredDem>& mosaics() const { return mosaics_; }
     const SoilAlbedo& soil_albedo() const { return soil_albedo_; }
+    const Grain& grain() const { return grain_; }
 
     /// Works on the calling thread, in memory proportional to the window.
     Sample sample(const Grid& grid, const Window& window, Channels channels) const;
+
+    /// A rock of the catalogue, where `sample` puts it. Rocks must be solid.
+    SolidRock solid_of(const Rock& rock) const;
 
     /// The octave whose ground a grid is made from.
     int octave_of(const Grid& grid) const;
@@ -64,6 +76,9 @@ public:
 
 private:
     Raster<double> ground(const Grid& grid, const Window& window) const;
+    Raster<double> enlarged_ground(const Grid& grid, const Window& window) const;
+    void stand(std::span<SolidRock> solids, const Grid& grid, const Raster<double>& bare_ground) const;
+    void add_solids(const Grid& grid, Channels channels, Sample& sample) const;
     Raster<std::uint8_t> provenance(const Grid& grid, const Window& window) const;
 
     Config config_;
@@ -74,6 +89,7 @@ private:
     CraterRelief crater_relief_;
     Rocks rocks_;
     SoilAlbedo soil_albedo_;
+    Grain grain_;
     Ground ground_;
     SiteFrame frame_;
     double shift_m_ = 0;  ///< Puts the origin of a site without a DEM on the sphere.

@@ -7,7 +7,7 @@
 #define HWY_TARGET_INCLUDE "moonsite/tracer/march.cpp"
 #include <hwy/foreach_target.h>
 
-#include "moonsite/tracer/map-inl.h"
+#include "moonsite/tracer/rocks-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace moonsite::HWY_NAMESPACE {
@@ -160,6 +160,7 @@ private:
             const Floats exit = min(end, min(track.x.exit(x, tile_bits), track.y.exit(y, tile_bits)));
             if (const TileGeometry* tile = tiles_->geometry(name)) {
                 cross_tile(*tile, chord, track, s, exit, inside);
+                if (!tile->rocks.empty()) cross_rocks(*tile, level, chord, s, exit, inside);
             } else if (level < cache_->last_level()) {
                 cross_level(level + 1, chord, s, exit, inside);
             }
@@ -233,6 +234,38 @@ private:
             }
         }
         scale_ = scale;
+    }
+
+    /// Tries each of a tile's solid rocks, along the chord from `s` to `end`.
+    HWY_INLINE void cross_rocks(const TileGeometry& tile, int level, const Chord& chord, Floats s, Floats end,
+                                Mask inside) {
+        RockRays rays{chord.start + chord.per_m * s, chord.per_m, end - s, footprint(chord.t + s)};
+        const Floats t = chord.t + s;
+        if constexpr (query == Query::distance) {
+            rays.length_m = min(rays.length_m, answer_ - t);
+        } else {
+            // A rock can hide any side of the light, so these rays aim at its middle.
+            rays.start.z = rays.start.z + 0.5F * most_lift_ * t;
+            rays.per_m.z = rays.per_m.z + 0.5F * most_lift_;
+            inside = inside & live_;
+        }
+        if (!any(inside & rays.reach_down_to(tile.rocks_top_m - eye_->height_m()))) return;
+        for (const SolidRock& solid : tile.rocks) {
+            const Mask near = inside & rays.may_touch(solid, *eye_);
+            if (!any(near)) continue;
+            const RockInLevel rock(solid, *eye_, *cache_, level);
+            if constexpr (query == Query::distance) {
+                const Floats hit_m = rock.distance_m(rays, near);
+                const Mask hit = hit_m < never;
+                rays.length_m = min(rays.length_m, hit_m);
+                answer_ = select(hit, t + hit_m, answer_);
+                live_ = live_ & !hit;
+            } else {
+                answer_ = max(answer_, rock.lift(rays, t, most_lift_, near));
+                live_ = live_ & (answer_ <= most_lift_);
+                inside = inside & live_;
+            }
+        }
     }
 
     struct CellCrossing {

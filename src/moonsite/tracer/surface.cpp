@@ -4,7 +4,7 @@
 #define HWY_TARGET_INCLUDE "moonsite/tracer/surface.cpp"
 #include <hwy/foreach_target.h>
 
-#include "moonsite/tracer/map-inl.h"
+#include "moonsite/tracer/rocks-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace moonsite::HWY_NAMESPACE {
@@ -61,7 +61,11 @@ HWY_INLINE void add_share(TileReader& tiles, const TileName& name, const CellPla
                            (to_floats(at.y) + at.v) * (0.99999F / albedo_spacing));
     const Ints codes = gather(tiles.albedo(name)->corners.data(), square.y * albedo_cells + square.x);
     const auto code = [&](int corner) HWY_ATTR { return to_floats(codes >> 8 * corner & 0xff); };
-    sum.albedo = multiply_add(square.bilinear(code(0), code(1), code(2), code(3)),
+    const auto shade = [&](int corner) HWY_ATTR {
+        return to_floats(bits_of(corners[corner]) >> 1 & ((1 << TileHeights::shade_bits) - 1));
+    };
+    const Floats grain = 1 + (at.bilinear(shade(0), shade(1), shade(2), shade(3)) - float{TileHeights::plain_shade}) * TileHeights::shade_step;
+    sum.albedo = multiply_add(square.bilinear(code(0), code(1), code(2), code(3)) * grain,
                               share * (1.0F / albedo_code_of_one), sum.albedo);
     sum.tan_theta =
         multiply_add(static_cast<float>(tiles.cache().source().roughness[name.level]), share, sum.tan_theta);
@@ -73,7 +77,29 @@ struct Ground {
     Floats above_eye_m = 0;
     Floats level = 0;
     Floats texel_m = 0;
+    RockPoints rock{};
+    std::array<std::uint64_t, lanes> rock_ids{};
 };
+
+/// Each of the points that is nearer to one of the tile's rocks than to the soil is on that rock.
+void find_rocks(const TileGeometry& tile, int level, const TileCache& cache, const EyeOnMap& eye,
+                const Points& map, Floats footprint_m, Mask wanted, Ground& ground) {
+    Floats nearest_m = map.z - ground.above_eye_m;
+    for (const SolidRock& solid : tile.rocks) {
+        const Mask near = wanted & is_within(solid.bounds, eye, map, footprint_m);
+        if (!any(near)) continue;
+        const RockInLevel rock(solid, eye, cache, level);
+        const Floats gap_m = rock.gap_m(map, footprint_m);
+        const Mask on_it = near & (gap_m < nearest_m);
+        if (!any(on_it)) continue;
+        nearest_m = select(on_it, gap_m, nearest_m);
+        ground.rock.take(on_it, rock.surface_at(map, footprint_m, on_it));
+        const std::array chosen = each_lane(select(on_it, Floats(1), 0));
+        for (std::size_t lane = 0; lane < lanes; ++lane) {
+            if (chosen[lane] > 0) ground.rock_ids[lane] = solid.rock.id;
+        }
+    }
+}
 
 /// Finest level first. A point takes a part of its shading from its own level, and the rest from the next.
 HWY_INLINE Ground ground_at(TileReader& tiles, const EyeOnMap& eye, const Triple<Floats>& map,
@@ -107,15 +133,12 @@ HWY_INLINE Ground ground_at(TileReader& tiles, const EyeOnMap& eye, const Triple
                 ground.above_eye_m);
             ground.level = select(found, static_cast<float>(level), ground.level);
             ground.texel_m = select(found, static_cast<float>(lattice.texel_m), ground.texel_m);
+            if (!tile.rocks.empty()) find_rocks(tile, level, cache, eye, map, footprint_m, found, ground);
             wanted = wanted & !found;
         }
         owed = select(own, blend, 0);
     }
     return ground;
-}
-
-HWY_INLINE Triple<Floats> normalised(const Triple<Floats>& vector) {
-    return vector * (1 / sqrt(vector.squared()));
 }
 
 /// A vector of triples, to be read one by one.
@@ -145,22 +168,30 @@ void add_points(TileReader& tiles, const Anchor& anchor, float widest_m, std::sp
         const Triple<Floats> map = eye.to_map(offset);
         const Ground ground = ground_at(tiles, eye, map, footprint_m, hit);
 
-        // The map's gradient, turned into the plane of the local horizon, and then `facing` the ray.
+        // Rays leave from above the surface itself, clear of its creases and of their own rounding.
+        const Shading& soil = ground.shading;
+        const Floats rounding_m = 5e-7F * (abs(offset.x) + abs(offset.y) + abs(offset.z));
+        RockPoints surface{.normal = {-soil.east_slope, -soil.north_slope, 1},
+                           .outward = {0, 0, 1},
+                           .sunk_m = ground.above_eye_m - map.z + 0.01F * ground.texel_m,
+                           .albedo = 1,
+                           .bare = soil.rock};
+        const Mask on_rock = ground.rock.albedo > 0;
+        surface.take(on_rock, ground.rock);
         const Triple<Floats> up = eye.up_at(offset, map.z);
-        const Floats height_m = ground.above_eye_m + static_cast<float>(eye.height_m());
-        const Triple<Floats> tilt = Triple<Floats>{ground.shading.east_slope, ground.shading.north_slope, 0} *
-                                    (float{moon_radius_m} / (float{moon_radius_m} + height_m));
-        const Triple<Floats> smooth = normalised(up - tilt + up * up.dot(tilt));
+        const Points move = surface.outward * (surface.sunk_m + rounding_m);
+        const Points level_move{move.x, move.y, -(move.x * up.x + move.y * up.y) / max(up.z, 0.1F)};
+        const EachTriple positions(offset + level_move + up * move.z);
+
+        // The normal on the map, turned into the axes of the local horizon, and then `facing` the ray.
+        const Floats height_m = select(on_rock, map.z, ground.above_eye_m) + static_cast<float>(eye.height_m());
+        const Points lean = Points{surface.normal.x, surface.normal.y, 0} * (float{moon_radius_m} / (float{moon_radius_m} + height_m));
+        const Points smooth = normalised(lean + up * (surface.normal.z - up.dot(lean)));
         const EachTriple normals(
             normalised(smooth - direction * max(least_view_cosine + smooth.dot(direction), 0)));
 
-        // Rays leave from above the surface itself, clear of its creases and of their own rounding.
-        const Floats clear_m =
-            0.01F * ground.texel_m + 5e-7F * (abs(offset.x) + abs(offset.y) + abs(offset.z));
-        const EachTriple positions(offset + up * (ground.above_eye_m - map.z + clear_m));
-
         const EachTriple ups(up);
-        const EachTriple soils({ground.shading.albedo, ground.shading.rock, ground.shading.tan_theta});
+        const EachTriple soils({soil.albedo * surface.albedo, surface.bare, soil.tan_theta});
         const EachTriple sizes({height_m - 1e-3F, footprint_m, ground.level});
         for (std::size_t lane = 0, ray = first; lane < lanes && ray < all_rays.size(); ++lane, ++ray) {
             if (distances_m[ray] == never) continue;
@@ -173,7 +204,8 @@ void add_points(TileReader& tiles, const Anchor& anchor, float widest_m, std::sp
                               .height_m = sizes.x[lane],
                               .footprint_m = sizes.y[lane],
                               .level = static_cast<int>(sizes.z[lane]),
-                              .soil = {soils.x[lane], soils.y[lane], soils.z[lane]}});
+                              .soil = {soils.x[lane], soils.y[lane], soils.z[lane]},
+ .rock_id = ground.rock_ids[lane]});
         }
     }
 }

@@ -11,7 +11,7 @@ enum class SurfaceClass : std::uint8_t { sky, soil, rock, prop };
 
 struct SoilPoint {
     float albedo = 0;     ///< Of the soil, relative to its Hapke set's.
-    float rock = 0;       ///< From 0 on soil to 1 on a rock.
+    float rock = 0;       ///< From 0 on soil and dust to 1 on bare rock.
     float tan_theta = 0;  ///< The roughness that is not drawn.
 };
 
@@ -36,10 +36,11 @@ struct SurfacePoint {
     int level = 0;
     SoilPoint soil{};
     PropPoint prop{};
+    std::uint64_t rock_id = 0;  ///< Of a solid rock.
 
     SurfaceClass kind() const {
         if (prop.number > 0) return SurfaceClass::prop;
-        return soil.rock >= 0.5F ? SurfaceClass::rock : SurfaceClass::soil;
+        return rock_id != 0 || soil.rock >= 0.5F ? SurfaceClass::rock : SurfaceClass::soil;
     }
 };
 

@@ -7,7 +7,6 @@
 #include "moonsite/levels/albedo_map.h"
 #include "moonsite/levels/roughness.h"
 #include "moonsite/photometry/hapke.h"
-#include "moonsite/terrain/relief/interpolation.h"
 #include "moonsite/tracer/ground_source.h"
 
 namespace moonsite {
@@ -62,33 +61,23 @@ private:
     GlobeFeatures maps_;
 };
 
-/// Where the site holds a DEM only more coarsely than this, its ground is that DEM, smoothly enlarged.
-Sample sample_within_store(const Terrain& terrain, const Grid& grid, const Window& texels) {
-    const int stored = terrain.finest_stored_octave(grid.bounds(texels));
-    if (stored <= terrain.octave_of(grid)) return terrain.sample(grid, texels, surface_channels);
-    const Grid coarse = Grid::of_octave(stored);
-    Sample sample = terrain.sample(grid, texels, {.rock_height = true});
-    const Window source = resample_source(coarse, grid, texels);
-    sample.ground = resample(sample_within_store(terrain, coarse, source).ground, coarse, grid, texels);
-    return sample;
-}
-
 Sample heights_of(const Terrain& terrain, DistantMoon& moon, const Grid& grid, const Window& texels) {
     const Bounds area = grid.bounds(texels);
     const dvec2 nearest = glm::clamp(dvec2(0), area.min, area.max);
     Sample sample;
     if (outwardness_m(nearest) < globe_from_m + globe_fade_m) {
-        sample = sample_within_store(terrain, grid, texels);
+        const bool solid = terrain.rocks().are_solid();
+        sample = terrain.sample(grid, texels, {.ground = true, .rock_height = !solid, .solids = solid, .enlarge = true});
     } else {
         sample.ground = {texels, 0};
-        sample.rock_height = {texels, 0};
     }
     if (outwardness_m(furthest_corner(area)) <= globe_from_m) return sample;
+    sample.solids.clear();
     for_each_texel(texels, [&](int x, int y) {
         const dvec2 map = grid.centre(x, y);
         const double share = smooth_step((outwardness_m(map) - globe_from_m) / globe_fade_m);
         sample.ground.at(x, y) = std::lerp(sample.ground.at(x, y), moon.height_m(map), share);
-        sample.rock_height.at(x, y) *= static_cast<float>(1 - share);
+        if (!sample.rock_height.empty()) sample.rock_height.at(x, y) *= static_cast<float>(1 - share);
     });
     return sample;
 }
@@ -117,7 +106,7 @@ std::vector<double> roughness_of(const Terrain& terrain, std::span<const Lattice
         if (levels[i].texel_m > level_from_m) return;
         const auto field = [&](const Grid& grid) {
             const auto heights =
-                std::make_shared<Sample>(sample_within_store(terrain, grid, texels.grown(3)));
+                std::make_shared<Sample>(terrain.sample(grid, texels.grown(3), {.ground = true, .enlarge = true}));
             return [=](dvec2 map) -> std::optional<GroundPoint> {
                 return GroundPoint{
                     bilinear(grid.index(map), [&](int x, int y) { return heights->ground.at(x, y); }),

@@ -33,8 +33,14 @@ struct TileHeights {
         return (y + 1) * side + x + 1;
     }
 
-    double base_m;                                             ///< Above the sphere.
-    std::array<float, std::size_t{side} * side> above_base_m;  ///< The lowest bit of each is 1 on a rock.
+    /// The lowest bit of each height is 1 on a rock that is a height field. The next few hold the grain's shade.
+    static constexpr int shade_bits = 6;
+    static constexpr int plain_shade = 24;     ///< The code of soil that is no lighter or darker.
+    static constexpr float shade_step = 0.02F;
+
+    double base_m;  ///< Above the sphere.
+    std::vector<SolidRock> rocks;
+    std::array<float, std::size_t{side} * side> above_base_m;
 };
 
 /// What a ray meets: the tile's surface, the next level's on the same vertices, and a pyramid that bounds
@@ -53,9 +59,11 @@ struct TileGeometry {
     /// Above the sphere, of the surface that is a part `blend` of the way to the next level's.
     double height_m(ivec2 cell, dvec2 within, float blend) const;
 
-    /// Nothing in these cells is higher above the sphere.
+    /// No soil in these cells is higher above the sphere.
     double highest_m(const Window& cells, int scale) const;
 
+    std::span<const SolidRock> rocks;  ///< Those of `own`.
+    double rocks_top_m = -HUGE_VAL;    ///< Above the sphere.
     double base_m = 0;  ///< The height of code 0 above the sphere.
     float step_m = 0;
     float detail_m = 0;  ///< The most that this level stands above the next.

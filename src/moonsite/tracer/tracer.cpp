@@ -146,7 +146,8 @@ private:
                                                  .sunlit = batch.sunlit[i],
                                                  .prop = static_cast<std::uint16_t>(point.prop.number),
                                                  .kind = point.kind(),
-                                                 .texel_m = tracer_->tiles().lattice(point.level).texel_m};
+                                                 .texel_m = tracer_->tiles().lattice(point.level).texel_m,
+ .rock_id = point.rock_id};
             frame_.radiance.at(pixel.x, pixel.y) = batch.radiances[i];
         }
         if (has_later_passes()) {
@@ -162,8 +163,8 @@ private:
         KnownShadows shadows{0xffff, 0xffff};
     };
 
-    /// Ground has no overhang, so nothing that a sample meets is much nearer than what the pixels round it
-    /// met.
+    /// The ground has no part much thinner than a pixel, so nothing that a sample meets is much nearer than
+    /// what the pixels round it met.
     Prospect prospect_of(int x, int y) const {
         Prospect prospect;
         bool has_sky = false;

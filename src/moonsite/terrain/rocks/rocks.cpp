@@ -90,6 +90,12 @@ void Rocks::for_each_near(const Bounds& area, double reach, double min_diameter_
     });
 }
 
+std::vector<SolidRock> Rocks::solids_near(const Bounds& area, double min_diameter_m) const {
+    std::vector<SolidRock> solids;
+    for_each_near(area, SolidRock::reach, min_diameter_m, [&](const Rock& rock) { solids.push_back(solid_of(rock)); });
+    return solids;
+}
+
 void Rocks::draw(const Grid& grid, Raster<float>& heights, Raster<std::uint64_t>& ids) const {
     const bool caps = law_.shape == RockForm::cap;
     for_each_near(grid.bounds(heights.window()), RockShape::reach, least_texels * grid.texel_m,

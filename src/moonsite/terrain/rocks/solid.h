@@ -1,0 +1,52 @@
+// A rock as a solid: a shape, placed in map metres east and north and metres above the sphere. It is the same
+// at every resolution, and the tracer, the shaders and the exports all take it from here.
+#pragma once
+
+#include "moonsite/core/random.h"
+#include "moonsite/core/raster.h"
+#include "moonsite/geometry/mesh.h"
+#include "moonsite/terrain/features/features.h"
+#include "moonsite/terrain/rocks/shapes.h"
+
+namespace moonsite {
+
+struct SolidRock {
+    /// In radii of the catalogue's diameter. Nothing of a rock, its fillet included, is further from its position.
+    static constexpr double reach = 2.4;
+
+    Rock rock;
+    int shape_number;
+    const RadialShape* shape;
+    dvec3 centre;
+    glm::mat3 to_shape;  ///< From an offset from the centre.
+    Box bounds;          ///< Of all that may be above the soil.
+    float unit_m;        ///< The shape's unit of height.
+    float foot;          ///< The shape's z at the top of the soil that is banked against it.
+    float fillet_m;      ///< The height of that bank.
+    float albedo;        ///< Relative to that of an average rock.
+
+    Bounds area() const { return {dvec2(bounds.min), dvec2(bounds.max)}; }
+};
+
+/// Standing on level soil of height 0, with its top at the rock's height.
+SolidRock random_solid(const Rock& rock, Random random);
+
+/// Moves such a rock to soil with that height and gradient at its position, and leans it with the slope.
+void stand_on(SolidRock& solid, double height_m, dvec2 gradient);
+
+/// Banks soil against the rock.
+void add_fillet(const SolidRock& solid, const Grid& grid, Raster<double>& ground);
+
+/// Where its upper surface is further above `ground` than `heights`, it replaces them, and its id goes into
+/// `ids` unless that is empty.
+void add_upper_surface(const SolidRock& solid, const Grid& grid, const Raster<double>& ground,
+                       Raster<float>& heights, Raster<std::uint64_t>& ids);
+
+/// The height of its upper surface above the sphere, or minus infinity beside it.
+double top_at(const SolidRock& solid, dvec2 map);
+
+/// The closed surface, buried part included, in 20 `divisions`^2 triangles. Positions are offsets from
+/// `solid.centre`. Beyond 40 divisions there is no more detail.
+Mesh solid_mesh(const SolidRock& solid, int divisions);
+
+}  // namespace moonsite

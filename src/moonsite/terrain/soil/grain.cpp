@@ -1,0 +1,120 @@
+#include "moonsite/terrain/soil/grain.h"
+
+#include "moonsite/terrain/relief/interpolation.h"
+
+namespace moonsite {
+namespace {
+
+/// Wellons's `lowbias32`, since a shader has no 64-bit integers.
+std::uint32_t scrambled(std::uint32_t bits) {
+    bits = (bits ^ bits >> 16U) * 0x7feb352dU;
+    bits = (bits ^ bits >> 15U) * 0x846ca68bU;
+    return bits ^ bits >> 16U;
+}
+
+/// Along one axis, how a square is cut from the swatch.
+struct Cut {
+    /// From the low nine bits. Cuts start on the coarsest octave's lattice, so all octaves agree.
+    Cut(std::uint32_t bits, int square_side) : is_mirrored((bits & 256U) != 0), side(square_side) {
+        constexpr int starts = 48;
+        constexpr int starts_per_square = 16;
+        start = static_cast<int>(bits & 255U) * starts / 256 * (side / starts_per_square);
+    }
+
+    int source(int within) const { return start + (is_mirrored ? side - 1 - within : within); }
+
+    bool is_mirrored;
+    int side;
+    int start;
+};
+
+Raster<float> resampled(const Raster<float>& values, const Grid& from, const Grid& to, const Window& window) {
+    Raster<double> source(values.window());
+    for_each_texel(source.window(), [&](int x, int y) { source.at(x, y) = values.at(x, y); });
+    const Raster<double> moved = resample(source, from, to, window);
+    Raster<float> result(window);
+    for_each_texel(window, [&](int x, int y) { result.at(x, y) = static_cast<float>(moved.at(x, y)); });
+    return result;
+}
+
+}  // namespace
+
+Grain::Grain(const Config& config, const SoilAlbedo& albedo)
+    : law_(config.relief), key_(config.seed, Layer::grain), albedo_(&albedo) {}
+
+const Swatch& Grain::swatch(int octave) const {
+    LazySwatch& lazy = swatches_.at(octave - Swatch::finest_octave);
+    std::call_once(lazy.made, [&] { lazy.swatch = make_swatch(law_, key_, octave); });
+    return lazy.swatch;
+}
+
+Swatch Grain::sample(const Grid& grid, const Window& window) const {
+    assert(shows_on(grid));
+    const int octave = std::max(std::ilogb(grid.texel_m), Swatch::finest_octave);
+    const Grid native = Grid::of_octave(octave);
+    if (grid != native) {
+        const Swatch source = sample(native, resample_source(native, grid, window));
+        return {resampled(source.height_m, native, grid, window), resampled(source.shade, native, grid, window)};
+    }
+    Swatch sum{{window, 0}, {window, 0}};
+    for (const int layer : {0, 1}) add_layer(layer, octave, sum);
+    strengthen_where_fresh(grid, sum.height_m);
+    return sum;
+}
+
+void Grain::add_layer(int layer, int octave, Swatch& sum) const {
+    const Swatch& source = swatch(octave);
+    const Window& window = sum.height_m.window();
+    const double texel_m = std::ldexp(1.0, octave);
+    const int side = static_cast<int>(square_m / texel_m);
+    const auto fade = [side, per_texel = static_cast<float>(texel_m / fade_m)](int within) {
+        return std::min((static_cast<float>(std::min(within, side - 1 - within)) + 0.5F) * per_texel, 1.0F);
+    };
+
+    // The second layer's courses lie across the first's joints, and each course slides along by its own amount.
+    const int rise = layer * side / 2;
+    for (int row = floor_div(window.y - rise, side); row * side + rise < window.y_end(); ++row) {
+        const std::uint32_t course = scrambled(seed() + static_cast<std::uint32_t>(2 * row + layer));
+        const int slide = static_cast<int>(course & 15U) * side / 16;
+        for (int column = floor_div(window.x - slide, side); column * side + slide < window.x_end(); ++column) {
+            const std::uint32_t bits = scrambled(course + static_cast<std::uint32_t>(column));
+            const Cut east(bits, side);
+            const Cut north(bits >> 16U, side);
+            const Window square{column * side + slide, row * side + rise, side, side};
+            for_each_texel(square.clipped(window), [&](int x, int y) {
+                const float weight = fade(x - square.x) * fade(y - square.y);
+                const ivec2 from(east.source(x - square.x), north.source(y - square.y));
+                sum.height_m.at(x, y) += weight * source.height_m.at(from.x, from.y);
+                sum.shade.at(x, y) += weight * source.shade.at(from.x, from.y);
+            });
+        }
+    }
+}
+
+/// What an impact has lately turned up is both bright and cloddy, so the albedo sets the grain's height.
+void Grain::strengthen_where_fresh(const Grid& grid, Raster<float>& heights) const {
+    constexpr int octave = -3;
+    const Window& window = heights.window();
+    const int finer_by = octave - std::ilogb(grid.texel_m);
+    const Raster<float> albedo = albedo_->sample(Grid::of_octave(octave), window.coarsened(1 << finer_by).grown(1));
+
+    // Bilinear, in steps of half a texel, which are whole numbers.
+    const auto locate = [&](int texel) {
+        const int halves = 2 * texel + 1 - (1 << finer_by);
+        return std::pair(halves >> (finer_by + 1), std::ldexp(static_cast<float>(halves & ((2 << finer_by) - 1)), -finer_by - 1));
+    };
+    std::vector<std::pair<int, float>> columns(window.width);
+    for (int x = 0; x < window.width; ++x) columns[x] = locate(window.x + x);
+    Raster<float> strengths({albedo.window().x, 0, albedo.window().width, 1});
+    for (int y = window.y; y < window.y_end(); ++y) {
+        const auto [j, v] = locate(y);
+        for_each_texel(strengths.window(), [&, j = j, v = v](int i, int) {
+            const float value = albedo.at(i, j) + (albedo.at(i, j + 1) - albedo.at(i, j)) * v;
+            strengths.at(i, 0) = std::clamp(1 + 4 * (value - 1), 0.6F, 1.6F);
+        });
+        for (int x = 0; const auto& [i, u] : columns)
+            heights.at(window.x + x++, y) *= strengths.at(i, 0) + (strengths.at(i + 1, 0) - strengths.at(i, 0)) * u;
+    }
+}
+
+}  // namespace moonsite

@@ -1,0 +1,52 @@
+// The soil's grain: its relief below the terrain's finest octave, with its clods and pebbles.
+//
+// It is the sum of two layers. Each is laid like bricks, from squares that are cut out of one swatch at random
+// and mirrored at random. A square fades out in its last centimetre, where the other layer hides the joint. So
+// nothing repeats, and a shader finds the same grain in one image: see shaders/grain.glsl.
+#pragma once
+
+#include <mutex>
+#include <optional>
+
+#include "moonsite/terrain/soil/albedo.h"
+#include "moonsite/terrain/soil/swatch.h"
+
+namespace moonsite {
+
+/// Any thread may ask.
+class Grain {
+public:
+    static constexpr double square_m = 0.5;
+    static constexpr double fade_m = 0.01;
+
+    /// `albedo` must outlive this.
+    Grain(const Config& config, const SoilAlbedo& albedo);
+
+    bool exists() const { return law_.clods_per_m2 > 0 || law_.grain_slope_deg > 0; }
+    bool shows_on(const Grid& grid) const { return exists() && std::ilogb(grid.texel_m) <= Swatch::coarsest_octave; }
+
+    /// It chooses the squares.
+    std::uint32_t seed() const { return static_cast<std::uint32_t>(key_.bits()); }
+
+    /// Made on first use.
+    const Swatch& swatch(int octave) const;
+
+    /// The grid must show it.
+    Swatch sample(const Grid& grid, const Window& window) const;
+
+private:
+    void add_layer(int layer, int octave, Swatch& sum) const;
+    void strengthen_where_fresh(const Grid& grid, Raster<float>& heights) const;
+
+    struct LazySwatch {
+        std::once_flag made;
+        Swatch swatch;
+    };
+
+    ReliefConfig law_;
+    Key key_;
+    const SoilAlbedo* albedo_;
+    mutable std::array<LazySwatch, Swatch::coarsest_octave - Swatch::finest_octave + 1> swatches_;
+};
+
+}  // namespace moonsite
