@@ -7,6 +7,9 @@ relief:
   fine_below_m: 0
   broad_above_m: 0
   creep: 0
+  patchiness: 0
+  clods_per_m2: 0
+  grain_slope_deg: 0
   longest_wavelength_m: 1600000  # keeps the power law's slope at 750 m
 
 craters:  # NASA SP-8023; Pike 1977
@@ -22,6 +25,8 @@ craters:  # NASA SP-8023; Pike 1977
   rim_reach_radii: 3
   max_wear: 0
   irregularity: 0
+  ruggedness: 0
+  slumping: 0
   erase: false
 
 rocks:  # Di 2016, doubled to Surveyor I's density
@@ -41,6 +46,7 @@ albedo: {halo: 0, wall: 0, mottling: 0}
 
 globe:
   mapped: false
+  through_site: false
 
 levels:
   rectangles:  # texel_m, columns, rows, blend_m

@@ -23,6 +23,9 @@ struct ReliefConfig {
     double broad_above_m{};
     double longest_wavelength_m{};
     double creep{};
+    double patchiness{};
+    double clods_per_m2{};
+    double grain_slope_deg{};
     ReliefOnDems on_dems{};
 
     bool operator==(const ReliefConfig&) const = default;
@@ -78,6 +81,8 @@ struct CraterConfig {
     double diffusivity_m2_per_myr{};
     double diffusivity_exponent{};
     double irregularity{};
+    double ruggedness{};
+    double slumping{};
     bool erase{};
     CratersOnDems on_dems{};
     ListedOnDems listed_on_dems{};
@@ -93,6 +98,7 @@ enum class RockLaw : std::uint8_t {
 enum class RockForm : std::uint8_t {
     angular,  ///< A faceted block.
     cap,      ///< A lumpy dome.
+    solid,    ///< An irregular solid, from perched to nearly buried.
 };
 
 struct RockConfig {
@@ -126,6 +132,7 @@ struct AlbedoConfig {
 struct GlobeConfig {
     double rms_relief_m{};
     bool mapped{};
+    bool through_site{};
     double divisions{};
 };
 
