@@ -41,7 +41,7 @@ find_package(TBB REQUIRED)
 find_package(Lua 5.4 REQUIRED)
 find_library(EMBREE_LIBRARY NAMES embree4 embree3 REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
-pkg_check_modules(core REQUIRED IMPORTED_TARGET erfa fftw3f libhwy libisal libxxhash yaml-cpp)
+pkg_check_modules(core REQUIRED IMPORTED_TARGET erfa expat fftw3f libhwy libisal libxxhash yaml-cpp)
 pkg_check_modules(models REQUIRED IMPORTED_TARGET assimp libwebp stb)
 pkg_check_modules(render REQUIRED IMPORTED_TARGET assimp epoxy)
 
