@@ -25,8 +25,8 @@ Terrain with_list(const Scratch& scratch, const std::string& kind, std::string_v
     return Terrain(load_config({.settings = settings}));
 }
 
-const std::vector<std::string> flat{"relief.rms_at_1m_m=0", "craters.equilibrium=0",
-                                    "craters.irregularity=0"};
+const std::vector<std::string> flat{"relief.rms_at_1m_m=0", "craters.equilibrium=0", "craters.irregularity=0",
+                                    "craters.ruggedness=0"};
 
 std::string failed_ids(const std::vector<Check>& checks) {
     std::string ids;

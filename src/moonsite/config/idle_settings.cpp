@@ -45,6 +45,8 @@ std::vector<Rule> rules_for(const Config& config) {
          "slope.median_deg", replaces, "set slope.median_deg=0"},
         {{"slope.baseline_m"}, !fits_slope,
          "slope.median_deg", selects, "give the slope"},
+        {{"globe.through_site"}, !config.globe.mapped,
+         "globe.mapped", selects, "set globe.mapped=true"},
         {{"levels.reach_m", "levels.quality"}, !config.levels.rectangles.empty(),
          "levels.rectangles", replaces, "set levels.rectangles=[]"},
         {{"rover.waypoints_m", "rover.dem_waypoints"}, finds_lane,

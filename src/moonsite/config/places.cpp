@@ -29,17 +29,20 @@ std::string without_crater(const std::string& key) {
     return replaced(key, "crater", "");
 }
 
-bool is_mapped_as_mare(Place place) {
-    constexpr double northmost_deg = 66;
-    std::vector<std::string_view> rows = split(resource("data/maria.txt"), '\n');
-    std::erase_if(rows, [](std::string_view row) { return row.starts_with('#'); });
-    if (std::abs(place.latitude_deg) >= northmost_deg) return false;
-    const std::string_view row = rows.at(static_cast<std::size_t>(northmost_deg - place.latitude_deg));
-    const auto column = static_cast<std::size_t>(std::fmod(place.longitude_deg + 540, 360));
-    return column < row.size() && row[column] == 'M';
-}
-
 }  // namespace
+
+bool is_mapped_as_mare(int column, int row) {
+    constexpr int northmost_row = 90 + 65;
+    static const std::vector<std::string_view> lines = [] {
+        std::vector<std::string_view> all = split(resource("data/maria.txt"), '\n');
+        std::erase_if(all, [](std::string_view line) { return line.starts_with('#'); });
+        return all;
+    }();
+    const int line = northmost_row - row;
+    if (line < 0 || line >= std::ssize(lines)) return false;
+    const auto sign = static_cast<std::size_t>(column - 360 * floor_div(column, 360));
+    return sign < lines[line].size() && lines[line][sign] == 'M';
+}
 
 const std::vector<NamedPlace>& named_places() {
     static const std::vector<NamedPlace> all = [] {
@@ -50,11 +53,16 @@ const std::vector<NamedPlace>& named_places() {
         table.for_each_row(table.headings(), [&](const TableRow& row) {
             const std::string names = row.text("name") + (row.has("also") ? ";" + row.text("also") : "");
             const std::vector<std::string_view> each = split(names, ';');
+            const auto metres = [&](std::string_view km) {
+                return row.has(km) ? 1000 * row.number(km, 0, 3000) : 0;
+            };
             places.push_back({{each.begin(), each.end()},
                               row.text("kind"),
                               {row.number("latitude_deg", -90, 90), row.number("longitude_deg", -180, 180)},
                               row.text("soil"),
-                              row.text("source")});
+                              row.text("source"),
+                              metres("diameter_km"),
+                              metres("rays_km")});
         });
         return places;
     }();
@@ -97,7 +105,10 @@ std::string soil_of(Place place) {
     if (std::abs(place.latitude_deg) >= polar_from_deg) return "south_pole";
 
     double nearest_m = 10e3;
-    std::string soil = is_mapped_as_mare(place) ? "mare" : "highland";
+    std::string soil =
+        is_mapped_as_mare(floor_int(place.longitude_deg + 180), ceil_int(place.latitude_deg + 90) - 1)
+            ? "mare"
+            : "highland";
     for (const NamedPlace& known : named_places()) {
         if (known.soil.empty() || distance_m(known.place, place) >= nearest_m) continue;
         nearest_m = distance_m(known.place, place);
@@ -112,9 +123,10 @@ std::string places_text() {
         return std::string(trimmed(fmt::format(fmt::runtime(form), cells...))) + '\n';
     };
     std::string text = line("Name", "North", "East", "Kind", "Soil", "Source", "Also");
-    for (const auto& [names, kind, place, soil, source] : named_places()) {
-        text += line(names[0], place.latitude_deg, place.longitude_deg, kind, soil_of(place), source,
-                     fmt::format("{}", fmt::join(names.begin() + 1, names.end(), ", ")));
+    for (const NamedPlace& known : named_places()) {
+        text += line(known.names[0], known.place.latitude_deg, known.place.longitude_deg, known.kind,
+                     soil_of(known.place), known.source,
+                     fmt::format("{}", fmt::join(known.names.begin() + 1, known.names.end(), ", ")));
     }
     return text;
 }

@@ -2,7 +2,7 @@
 
 #include "moonsite/config/dem_argument.h"
 #include "moonsite/core/error.h"
-#include "moonsite/terrain/globe/globe_features.h"
+#include "moonsite/terrain/globe/face.h"
 
 namespace moonsite {
 namespace {

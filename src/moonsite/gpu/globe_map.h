@@ -1,7 +1,9 @@
-// The globe's image: the slopes and albedo that its mesh is too coarse for.
+// The globe's two images: the heights and albedo that its mesh is too coarse for, over the whole Moon and
+// more finely round the site.
 #pragma once
 
 #include "moonsite/core/image.h"
+#include "moonsite/levels/level.h"
 #include "moonsite/terrain/globe/globe_features.h"
 #include "moonsite/terrain/terrain.h"
 
@@ -13,10 +15,17 @@ inline Graticule globe_lattice(const GlobeConfig& globe) {
 }
 
 /// The whole Moon on a graticule: the terrain toward the site, a global DEM or mosaic where there is one, and
-/// elsewhere statistical. Albedo is 1 round the site, whose soil the globe shares.
+/// elsewhere statistical. Albedo is relative to the site's soil. If the globe does not run through the site,
+/// the terrain gives way to it from `site_radius_m`.
 GlobeFeatures whole_moon(const Terrain& terrain, const Graticule& lattice, double site_radius_m);
 
-/// R and G are 128 + 254 times the gradient to the east and north, and B is the albedo times 100.
-Image globe_image(const GlobeFeatures& moon, const Graticule& lattice);
+/// The terrain on the site's map, to well beyond `site`, so that nothing changes where the globe takes over.
+GlobeFeatures surroundings(const Terrain& terrain, const Bounds& site);
+
+/// R and G are the high and low bytes of the height, and B is the albedo times 100.
+Image globe_image(const GlobeFeatures& moon);
+
+/// The constants with which globe_fs.glsl reads those images.
+std::string globe_glsl(const Config& config, const SiteFrame& frame, std::span<const Level> levels);
 
 }  // namespace moonsite

@@ -80,7 +80,7 @@ Globe make_globe(const Terrain& terrain, const Atlas& atlas) {
     mesh.triangles = std::move(sphere.triangles);
     add_smooth_normals(mesh);
     std::erase_if(mesh.triangles, [&](const glm::uvec3& t) { return open[t.x] && open[t.y] && open[t.z]; });
-    return {std::move(mesh), globe_image(moon, lattice)};
+    return {std::move(mesh), globe_image(moon), globe_image(surroundings(terrain, site))};
 }
 
 }  // namespace moonsite

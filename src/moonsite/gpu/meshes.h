@@ -13,6 +13,7 @@ Mesh site_proxy(const SiteFrame& frame, const Bounds& map, double lowest_m, doub
 struct Globe {
     Mesh mesh;
     Image map;
+    Image surroundings;
 };
 
 /// The whole Moon in Moon-fixed axes. It turns into the terrain toward the site, and passes beneath the last

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "moonsite/gpu/globe_map.h"
 #include "moonsite/gpu/tables.h"
 #include "moonsite/levels/albedo_map.h"
 #include "moonsite/photometry/hapke.h"
@@ -93,7 +94,7 @@ std::string params_glsl(const Config& config, const SiteFrame& frame, std::span<
                                [](double t) { return fmt::format("{:.5f}", t); });
     }
     array("float", "LEVEL_TAN_THETA", tangents);
-    return text;
+    return text + globe_glsl(config, frame, levels);
 }
 
 }  // namespace moonsite

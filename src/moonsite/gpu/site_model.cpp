@@ -33,6 +33,9 @@ SiteModel::SiteModel(const Terrain& terrain, const Atlas& atlas, std::span<const
 }
 
 GlobeModel::GlobeModel(const Terrain& terrain, const Atlas& atlas)
-    : globe_(make_globe(terrain, atlas)), png_(globe_.map), glb_(globe_.mesh, {png_.pieces()}) {}
+    : globe_(make_globe(terrain, atlas)),
+      map_png_(globe_.map),
+      surroundings_png_(globe_.surroundings),
+      glb_(globe_.mesh, {map_png_.pieces(), surroundings_png_.pieces()}) {}
 
 }  // namespace moonsite

@@ -29,7 +29,7 @@ private:
     Glb glb_;
 };
 
-/// The whole Moon, with its map as its image.
+/// The whole Moon, with its two maps as its images.
 class GlobeModel {
 public:
     GlobeModel(const Terrain& terrain, const Atlas& atlas);
@@ -38,7 +38,8 @@ public:
 
 private:
     Globe globe_;
-    Png png_;
+    Png map_png_;
+    Png surroundings_png_;
     Glb glb_;
 };
 

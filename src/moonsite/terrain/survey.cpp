@@ -33,6 +33,7 @@ SlopeSurvey::SlopeSurvey(const Config& config, double baseline_m, int windows) :
     cratered.dems.clear();
     cratered.albedo.mosaics.clear();
     cratered.features = {};
+    cratered.globe.through_site = false;
     const Terrain craters(cratered);
     constexpr int lag = 4;
     const Grid grid{baseline_m / lag};

@@ -38,7 +38,8 @@ Terrain::Terrain(Config config)
       dems_(open_stores(config_.dems, place_of(config_), "--dem")),
       mosaics_(open_stores(config_.albedo.mosaics, place_of(config_), "--albedo")),
       relief_(config_),
-      craters_(config_, dems_),
+      geography_(config_),
+      craters_(config_, geography_, dems_),
       crater_relief_(craters_, dems_),
       rocks_(config_, craters_),
       soil_albedo_(config_.albedo, craters_, mosaics_),
@@ -72,7 +73,8 @@ Sample Terrain::sample(const Grid& grid, const Window& window, Channels channels
     channels.ground = channels.ground || (rocks_.are_solid() && (channels.rock_height || channels.solids));
 
     Sample result;
-    if (channels.ground) result.ground = channels.enlarge ? enlarged_ground(grid, window) : ground(grid, window);
+    if (channels.ground)
+        result.ground = channels.enlarge ? enlarged_ground(grid, window) : ground(grid, window);
     if (channels.provenance) result.provenance = provenance(grid, window);
     if (channels.rock_id) result.rock_id = {window, 0};
     if (channels.rock_height) result.rock_height = {window, 0};
@@ -94,7 +96,8 @@ Sample Terrain::sample(const Grid& grid, const Window& window, Channels channels
         const auto rock = static_cast<float>(config_.rocks.albedo_ratio);
         for_each_texel(window, [&](int x, int y) {
             const float soil = result.grain_shade.empty() ? 1 : 1 + result.grain_shade.at(x, y);
-            result.albedo.at(x, y) = result.soil_albedo.at(x, y) * (result.rock_height.at(x, y) > 0 ? rock : soil);
+            result.albedo.at(x, y) =
+                result.soil_albedo.at(x, y) * (result.rock_height.at(x, y) > 0 ? rock : soil);
         });
     }
     return result;
@@ -120,12 +123,14 @@ void Terrain::add_solids(const Grid& grid, Channels channels, Sample& sample) co
         rocks_.solids_near(area, are_wanted ? Rocks::least_texels * grid.texel_m : least_with_fillet_m);
     if (are_wanted) {
         std::ranges::copy_if(near, std::back_inserter(sample.solids), [&](const SolidRock& solid) {
-            return Bounds{area.min - solid.area().size() / 2.0, area.max + solid.area().size() / 2.0}.contains(solid.rock.position);
+            return Bounds{area.min - solid.area().size() / 2.0, area.max + solid.area().size() / 2.0}
+                .contains(solid.rock.position);
         });
         stand(sample.solids, grid, sample.ground);
     }
     for (const SolidRock& solid : near) {
-        if (channels.fillets && solid.rock.diameter_m >= least_with_fillet_m) add_fillet(solid, grid, sample.ground);
+        if (channels.fillets && solid.rock.diameter_m >= least_with_fillet_m)
+            add_fillet(solid, grid, sample.ground);
     }
 }
 

@@ -20,8 +20,9 @@ struct Channels {
 
     // How the ground is made.
     bool grain = true;
-    bool fillets = true;   ///< The soil that is banked against solid rocks.
-    bool enlarge = false;  ///< Where a DEM is stored only more coarsely, it is smoothly enlarged, and not refused.
+    bool fillets = true;  ///< The soil that is banked against solid rocks.
+    bool enlarge =
+        false;  ///< Where a DEM is stored only more coarsely, it is smoothly enlarged, and not refused.
 };
 
 inline constexpr Channels surface_channels{.ground = true, .rock_height = true};
@@ -33,7 +34,7 @@ struct Sample {
     Raster<float> soil_albedo;        ///< Relative to that of the Hapke set.
     Raster<float> albedo;             ///< The same, with the grain and the rocks.
     Raster<std::uint8_t> provenance;  ///< 0 where statistical; otherwise 1 + an index into `Terrain::dems()`.
-    Raster<float> grain_shade;  ///< The part by which grain raises the albedo; empty where there is none.
+    Raster<float> grain_shade;      ///< The part by which grain raises the albedo; empty where there is none.
     std::vector<SolidRock> solids;  ///< Those that reach the window, if rocks are solid.
 
     double height(int x, int y) const { return ground.at(x, y) + rock_height.at(x, y); }
@@ -51,6 +52,7 @@ public:
     const Config& config() const { return config_; }
     const SiteFrame& frame() const { return frame_; }
     const Relief& relief() const { return relief_; }
+    const Geography& geography() const { return geography_; }
     const Craters& craters() const { return craters_; }
     const Rocks& rocks() const { return rocks_; }
 
@@ -85,6 +87,7 @@ private:
     std::vector<StoredDem> dems_;
     std::vector<StoredDem> mosaics_;
     Relief relief_;
+    Geography geography_;
     Craters craters_;
     CraterRelief crater_relief_;
     Rocks rocks_;

@@ -15,17 +15,8 @@ namespace {
 /// A millimetre: the finest lattice whose indices fit an int at the edge of the map.
 constexpr int finest_traced_octave = -10;
 
-/// The terrain's heights run on this far past the map's edge, and then fade into the globe's.
-constexpr double globe_from_m = max_reach_m + 60e3;
-constexpr double globe_fade_m = 130e3;
-
-/// The globe's albedo is 1 out to here.
-constexpr double plain_albedo_m = 400e3;
-
-/// How far a position is from the site, in a measure whose contours are rounded squares.
-double outwardness_m(dvec2 map) {
-    return max_reach_m + glm::length(glm::max(glm::abs(map) - max_reach_m, 0.0));
-}
+/// Where the globe does not run through the site, it gives way to the terrain this near.
+constexpr double plain_m = 400e3;
 
 dvec2 furthest_corner(const Bounds& area) {
     return glm::max(glm::abs(area.min), glm::abs(area.max));
@@ -35,7 +26,21 @@ dvec2 furthest_corner(const Bounds& area) {
 class DistantMoon {
 public:
     explicit DistantMoon(const Terrain& terrain)
-        : terrain_(&terrain), lattice_(globe_lattice(terrain.config().globe)) {}
+        : terrain_(&terrain),
+          lattice_(globe_lattice(terrain.config().globe)),
+          runs_far_(terrain.geography().is_mapped() &&
+                    std::ranges::none_of(terrain.dems(), &StoredDem::is_global) &&
+                    std::ranges::none_of(terrain.mosaics(), &StoredDem::is_global)) {}
+
+    /// From 0 to 1. The terrain runs on past the map's edge, and then fades into the globe. It runs further
+    /// if it has the globe's features, unless they come from a DEM, of which the site stores no more.
+    double share(dvec2 map) const {
+        constexpr double far_fade_m = 300e3;
+        if (runs_far_) return smooth_step(1 + (glm::length(map) - Geography::reach_m) / far_fade_m);
+        constexpr double overrun_m = 60e3;
+        constexpr double fade_m = 130e3;
+        return smooth_step((glm::length(glm::max(glm::abs(map) - max_reach_m, 0.0)) - overrun_m) / fade_m);
+    }
 
     double height_m(dvec2 map) { return lattice_.at(maps().heights_m, index(map)); }
     double albedo(dvec2 map) { return lattice_.at(maps().albedo, index(map)); }
@@ -50,13 +55,14 @@ private:
     const GlobeFeatures& maps() {
         // While it waits for its own parallel work, this thread must not take a task that would wait for it.
         std::call_once(made_, [&] {
-            tbb::this_task_arena::isolate([&] { maps_ = whole_moon(*terrain_, lattice_, plain_albedo_m); });
+            tbb::this_task_arena::isolate([&] { maps_ = whole_moon(*terrain_, lattice_, plain_m); });
         });
         return maps_;
     }
 
     const Terrain* terrain_;
     Graticule lattice_;
+    bool runs_far_;
     std::once_flag made_;
     GlobeFeatures maps_;
 };
@@ -65,17 +71,18 @@ Sample heights_of(const Terrain& terrain, DistantMoon& moon, const Grid& grid, c
     const Bounds area = grid.bounds(texels);
     const dvec2 nearest = glm::clamp(dvec2(0), area.min, area.max);
     Sample sample;
-    if (outwardness_m(nearest) < globe_from_m + globe_fade_m) {
+    if (moon.share(nearest) < 1) {
         const bool solid = terrain.rocks().are_solid();
-        sample = terrain.sample(grid, texels, {.ground = true, .rock_height = !solid, .solids = solid, .enlarge = true});
+        sample = terrain.sample(grid, texels,
+                                {.ground = true, .rock_height = !solid, .solids = solid, .enlarge = true});
     } else {
         sample.ground = {texels, 0};
     }
-    if (outwardness_m(furthest_corner(area)) <= globe_from_m) return sample;
+    if (moon.share(furthest_corner(area)) == 0) return sample;
     sample.solids.clear();
     for_each_texel(texels, [&](int x, int y) {
         const dvec2 map = grid.centre(x, y);
-        const double share = smooth_step((outwardness_m(map) - globe_from_m) / globe_fade_m);
+        const double share = moon.share(map);
         sample.ground.at(x, y) = std::lerp(sample.ground.at(x, y), moon.height_m(map), share);
         if (!sample.rock_height.empty()) sample.rock_height.at(x, y) *= static_cast<float>(1 - share);
     });
@@ -87,11 +94,16 @@ Raster<float> albedo_of(const Terrain& terrain, DistantMoon& moon, double texel_
     const Window cells = texels.coarsened(albedo_spacing);
     const Window window{cells.x, cells.y, cells.width + 1, cells.height + 1};
     Raster<float> albedo = terrain.sample(grid, window, {.soil_albedo = true}).soil_albedo;
-    if (glm::length(furthest_corner(grid.bounds(window))) > plain_albedo_m) {
-        for_each_texel(window, [&](int x, int y) {
-            albedo.at(x, y) *= static_cast<float>(moon.albedo(grid.centre(x, y)));
-        });
-    }
+    const dvec2 furthest = furthest_corner(grid.bounds(window));
+    const bool has_markings = terrain.geography().is_mapped();
+    if (has_markings ? moon.share(furthest) == 0 : glm::length(furthest) <= plain_m) return albedo;
+    for_each_texel(window, [&](int x, int y) {
+        const dvec2 map = grid.centre(x, y);
+        const double share = has_markings
+                                 ? moon.share(map)
+                                 : smooth_step((glm::length(map) - plain_m) / (max_reach_m - plain_m));
+        albedo.at(x, y) = static_cast<float>(std::lerp(double{albedo.at(x, y)}, moon.albedo(map), share));
+    });
     return albedo;
 }
 
@@ -105,8 +117,8 @@ std::vector<double> roughness_of(const Terrain& terrain, std::span<const Lattice
     parallel_for(light.resolved_roughness ? levels.size() - 1 : 0, [&](std::size_t i) {
         if (levels[i].texel_m > level_from_m) return;
         const auto field = [&](const Grid& grid) {
-            const auto heights =
-                std::make_shared<Sample>(terrain.sample(grid, texels.grown(3), {.ground = true, .enlarge = true}));
+            const auto heights = std::make_shared<Sample>(
+                terrain.sample(grid, texels.grown(3), {.ground = true, .enlarge = true}));
             return [=](dvec2 map) -> std::optional<GroundPoint> {
                 return GroundPoint{
                     bilinear(grid.index(map), [&](int x, int y) { return heights->ground.at(x, y); }),

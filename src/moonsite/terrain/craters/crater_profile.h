@@ -41,6 +41,16 @@ struct WornProfile {
     /// highest power first. Vectors evaluate that several times faster than they gather from a table.
     std::optional<std::array<float, 12>> polynomial{};
 
+    /// Of `value(radius)`, fitted.
+    template <class Function>
+    static WornProfile tabulated(double reach, Function value) {
+        WornProfile profile{.reach = reach};
+        for (int knot = 0; knot < knots; ++knot)
+            profile.heights[knot] = static_cast<float>(value(reach * knot / knots));
+        profile.fit();
+        return profile;
+    }
+
     /// Sets `polynomial`, if one is within 0.4 % of the table's range everywhere.
     void fit();
 

@@ -1,5 +1,7 @@
 #include "moonsite/terrain/craters/crater_relief.h"
 
+#include "moonsite/terrain/craters/ruggedness.h"
+
 namespace moonsite {
 namespace {
 
@@ -18,6 +20,10 @@ constexpr double host_search_radii = 4.5;
 
 /// A crater at home in an octave is at least this many of its texels wide.
 constexpr double least_home_texels = 4;
+
+bool is_rugged(const CraterConfig& law) {
+    return law.ruggedness > 0 || law.slumping > 0;
+}
 
 double blur_as_wear(double blur_m, double diameter_m) {
     return square(blur_m / diameter_m) / 2;
@@ -156,21 +162,25 @@ void CraterRelief::stamp(const Crater& crater, const Pass& pass, Raster<float>& 
     const double wear = crater.wear + blur_as_wear(pass.blur_m, crater.diameter_m);
     Footprint footprint{pass.grid.index(crater.position), crater.radius_m() / pass.grid.texel_m,
                         profiles.fresh().reach};
-    if (wear < CraterProfiles::least_wear && profiles.fresh().is_parabolic()) {
+    if (wear < CraterProfiles::least_wear && profiles.fresh().is_parabolic() && !is_rugged(craters_->law())) {
         add_crater(heights, footprint, profiles.fresh(), crater.depth_m);
         return;
     }
     const WornProfile& profile = profiles.worn(wear);
     footprint.reach = profile.reach;
     if (wear >= uneven_until || footprint.radius < least_uneven_radius_texels ||
-        craters_->law().irregularity == 0) {
+        (craters_->law().irregularity == 0 && !is_rugged(craters_->law()))) {
         add_profile(heights, footprint, profile, crater.depth_m);
         return;
     }
     const Outline outline = random_outline(craters_->random_for(crater, CraterTrait::rim),
                                            craters_->law().irregularity, crater.wear);
     footprint.reach *= outline.stretch();
-    add_profile(heights, footprint, profile, crater.depth_m, &outline);
+    if (const Lumps lumps = lumps_of(*craters_, crater, pass.grid.texel_m); !lumps.empty()) {
+        add_lumpy_profile(heights, footprint, profile, crater.depth_m, outline, lumps);
+    } else {
+        add_profile(heights, footprint, profile, crater.depth_m, &outline);
+    }
 }
 
 template <class Beneath>

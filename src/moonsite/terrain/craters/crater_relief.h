@@ -24,6 +24,8 @@ public:
     /// The arguments must outlive this.
     CraterRelief(const Craters& craters, std::span<const StoredDem> dems);
 
+    const Craters& craters() const { return *craters_; }
+
     /// Adds those whose home is `octave`.
     void add_to_ground(int octave, Block& block, const CoarserGround& coarser) const;
 

@@ -21,8 +21,9 @@ bool lies_under(std::span<const Crater> covers, const Crater& crater) {
 
 }  // namespace
 
-Craters::Craters(const Config& config, std::span<const StoredDem> dems)
+Craters::Craters(const Config& config, const Geography& geography, std::span<const StoredDem> dems)
     : law_(config.craters),
+      geography_(&geography),
       dems_(dems),
       shape_key_(config.seed, Layer::crater_shape),
       least_diffusivity_(diffusivity(law_, 0)),
@@ -40,19 +41,24 @@ Craters::Craters(const Config& config, std::span<const StoredDem> dems)
     listed_in_dems_ = std::ranges::count(own, true, &Crater::is_in_dem);
     clearings_ = crater_clearings(config, own);
 
-    // Sort the random craters and the user's into octaves of size, largest first.
+    // Sort the random craters, the user's and the globe's into octaves of size, largest first.
+    std::vector<Crater> listed = std::move(own);
+    std::ranges::copy_if(geography.craters(), std::back_inserter(listed), [&](const Crater& crater) {
+        return !is_cleared(clearings_, crater.position, crater.diameter_m, cleared_radii) &&
+               !shown_by_dem(crater);
+    });
     struct Members {
         const SizeClass* random = nullptr;
-        std::vector<Crater> own;
+        std::vector<Crater> listed;
     };
     std::map<int, Members, std::greater<>> by_octave;
     for (const SizeClass& sizes : classes_) by_octave[std::ilogb(sizes.low_m())].random = &sizes;
-    for (const Crater& crater : own) {
-        by_octave[std::ilogb(crater.diameter_m)].own.push_back(crater);
+    for (const Crater& crater : listed) {
+        by_octave[std::ilogb(crater.diameter_m)].listed.push_back(crater);
         most_wear_ = std::max(most_wear_, crater.wear);
     }
     for (auto& [octave, members] : by_octave)
-        bins_.push_back({std::ldexp(2.0, octave), members.random, Placed(std::move(members.own))});
+        bins_.push_back({std::ldexp(2.0, octave), members.random, Placed(std::move(members.listed))});
     if (!bins_.empty() && bins_[0].high_m > least_complex_m) complex_.emplace(law_, true);
 }
 
@@ -83,10 +89,19 @@ Crater Craters::crater_of(const Disc& disc) const {
     return crater;
 }
 
+int Craters::smooth_octave(const Crater& crater) const {
+    // Wear has blurred it by D sqrt(2 wear). At 1.5 texels, under 1 % of it is left beyond the band's limit.
+    const double blur = std::sqrt(2 * (crater.wear > 0 ? crater.wear : CraterProfiles::least_wear));
+    const bool terraced =
+        crater.diameter_m >= least_complex_m && law_.slumping > 0 && crater.wear < terraced_until;
+    constexpr double texels_per_terrace = 5;
+    const double fewest_texels = terraced ? 2 * Lumps::terraces_per_radius * texels_per_terrace : 4;
+    return std::ilogb(crater.diameter_m * std::min(blur / 1.5, 1 / fewest_texels));
+}
+
 int Craters::home_of(const Crater& crater) const {
     if (crater.wear == 0) return no_home;
-    // Wear has blurred it by D sqrt(2 wear). At 1.5 texels, under 1 % of it is left beyond the band's limit.
-    int home = std::ilogb(crater.diameter_m * std::min(std::sqrt(2 * crater.wear) / 1.5, 0.25));
+    int home = smooth_octave(crater);
 
     // A DEM overwrites the octaves that it resolves, so a crater that is to lie on it must enter below them.
     if (crater.diameter_m < narrowest_seen_m_ || is_own(crater.id))
@@ -148,15 +163,19 @@ void Craters::for_each_near(const Bounds& area, double reach, double min_diamete
         if (bin.random != nullptr) {
             bin.random->for_each(near, [&](const Disc& disc) {
                 if (disc.diameter_m < min_diameter_m) return;
+                const double radius_m = disc.diameter_m / 2;
+                if (!area.grown(std::max(reach * radius_m, radius_m + reach * bin.high_m / 8))
+                         .contains(disc.position))
+                    return;
                 const Crater crater = crater_of(disc);
                 if (is_cleared(clearings_, crater.position, crater.diameter_m, cleared_radii) ||
-                    shown_by_dem(crater))
+                    shown_by_dem(crater) || geography_->displaces(crater))
                     return;
                 if (is_wanted(crater) && !lies_under({covers.data(), wide_covers}, crater)) visit(crater);
                 if (!last && buries(crater)) covers.push_back(crater);
             });
         }
-        bin.own.for_each_near(near, 0, [&](const Crater& crater) {
+        bin.listed.for_each_near(near, 0, [&](const Crater& crater) {
             if (is_wanted(crater)) visit(crater);
             if (!last && buries(crater)) covers.push_back(crater);
         });

@@ -1,5 +1,5 @@
 // Which craters there are: those that formed, less those that a younger one buried, a DEM would have shown or
-// a clearing forbids; and the user's own.
+// a clearing forbids; the globe's large ones; and the user's own.
 #pragma once
 
 #include <limits>
@@ -9,25 +9,37 @@
 #include "moonsite/terrain/features/placed.h"
 #include "moonsite/terrain/features/population.h"
 #include "moonsite/terrain/features/stamp.h"
+#include "moonsite/terrain/globe/geography.h"
 #include "moonsite/terrain/stored_dem.h"
 
 namespace moonsite {
 
 /// What a crater draws random numbers for. These values are part of every stored site's identity.
-enum class CraterTrait : std::uint8_t { rim = 0, patch = 1, halo_outline = 2, halo_clumps = 3 };
+enum class CraterTrait : std::uint8_t {
+    rim = 0,
+    patch = 1,
+    halo_outline = 2,
+    halo_clumps = 3,
+    lumps = 4,
+    slumps = 5
+};
 
 class Craters {
 public:
     /// A crater erases less of the older ground as it wears, since the soil that fills it is older ground.
     static constexpr double erases_until = 0.016;
 
+    /// The wear by which the terraces of a complex crater have gone.
+    static constexpr double terraced_until = 0.008;
+
     /// The home of a crater that is too sharp for any octave.
     static constexpr int no_home = std::numeric_limits<int>::min();
 
-    /// `dems` must outlive this.
-    Craters(const Config& config, std::span<const StoredDem> dems);
+    /// `geography` and `dems` must outlive this.
+    Craters(const Config& config, const Geography& geography, std::span<const StoredDem> dems);
 
     const CraterConfig& law() const { return law_; }
+    const Geography& geography() const { return *geography_; }
     const std::vector<SizeClass>& classes() const { return classes_; }
 
     const CraterProfiles& profiles(double diameter_m) const;
@@ -54,7 +66,10 @@ public:
     /// How many of the user's craters the DEMs have already.
     std::size_t listed_in_dems() const { return listed_in_dems_; }
 
-    /// The octave at which it enters the ground: the coarsest in which it is smooth enough to upsample.
+    /// The coarsest octave in which it is smooth enough to upsample.
+    int smooth_octave(const Crater& crater) const;
+
+    /// The octave at which it enters the ground: that one, unless it must lie on a DEM.
     int home_of(const Crater& crater) const;
 
     /// From 0 to 1: how much of the older ground inside it is gone.
@@ -72,13 +87,14 @@ private:
     struct Bin {
         double high_m = 0;
         const SizeClass* random = nullptr;
-        Placed<Crater> own{};
+        Placed<Crater> listed{};  ///< The user's and the globe's.
     };
 
     double oldest_myr(double diameter_m, double diffusivity) const;
     bool shown_by_dem(const Crater& crater) const;
 
     CraterConfig law_;
+    const Geography* geography_;
     std::span<const StoredDem> dems_;
     double narrowest_seen_m_ = std::numeric_limits<double>::infinity();  ///< By any DEM.
     int finest_resolved_octave_ = std::numeric_limits<int>::max();

@@ -10,8 +10,10 @@
 namespace moonsite {
 
 /// An id is a bit for a rock, five for a group, and the rest for a place in the group. A group is an octave
-/// of size, counted from 8 or for ejecta blocks from 24, or else the user's own features.
+/// of size, counted from 8 or for ejecta blocks from 24, or else the user's own features or the globe's
+/// craters.
 inline constexpr int own_group = 31;
+inline constexpr int globe_group = 30;
 inline constexpr int id_groups = 32;
 inline constexpr unsigned id_place_bits = 58;
 
@@ -21,6 +23,9 @@ constexpr std::uint64_t id_prefix(bool rock, int group) {
 
 constexpr bool is_own(std::uint64_t id) {
     return (id >> id_place_bits) % id_groups == own_group;
+}
+constexpr bool is_of_globe(std::uint64_t id) {
+    return id >> id_place_bits == globe_group;
 }
 constexpr bool is_ejecta(std::uint64_t id) {
     return id >= id_prefix(true, 16) && !is_own(id);

@@ -7,6 +7,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "moonsite/terrain/relief/cosine-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace moonsite::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
@@ -32,6 +34,17 @@ HWY_INLINE V squared_length(V x, V y) {
     return hn::MulAdd(x, x, hn::Mul(y, y));
 }
 
+/// The columns of `box` that hold a row of the footprint. Only in a wide one is it worth leaving the corners
+/// out.
+HWY_INLINE std::pair<int, int> columns_in_row(const Window& box, const Footprint& footprint, int y) {
+    constexpr int wide = 24;
+    if (box.width < wide) return {box.x, box.x_end()};
+    const double half =
+        std::sqrt(std::max(square(footprint.radius * footprint.reach) - square(y - footprint.centre.y), 0.0));
+    return {std::max(box.x, floor_int(footprint.centre.x - half)),
+            std::min(box.x_end(), ceil_int(footprint.centre.x + half))};
+}
+
 /// Calls `draw(d, dx, dy, x, y)` for each vector of texels in the footprint, with offsets in radii. Offsets
 /// come from whole numbers of texels, which floats hold exactly, so they are the same wherever a vector
 /// starts.
@@ -42,7 +55,8 @@ HWY_INLINE void sweep(D d, const Window& box, const Footprint& footprint, Draw d
     const auto radii_per_texel = splat(d, 1 / footprint.radius);
     for (int y = box.y; y < box.y_end(); ++y) {
         const auto dy = hn::Mul(splat(d, y - whole.y - fraction.y), radii_per_texel);
-        for (int x = box.x; x < box.x_end(); x += static_cast<int>(hn::Lanes(d))) {
+        const auto [first, end] = columns_in_row(box, footprint, y);
+        for (int x = first; x < end; x += static_cast<int>(hn::Lanes(d))) {
             const auto columns = hn::Add(hn::Iota(d, 0), splat(d, x - whole.x));
             draw(d, hn::Mul(hn::Sub(columns, splat(d, fraction.x)), radii_per_texel), dy, x, y);
         }
@@ -109,6 +123,22 @@ HWY_INLINE V uneven_radius(D d, const Outline& outline, V dx, V dy, V radius) {
     return hn::MulAdd(push, hn::Min(radius, splat(d, 1)), radius);
 }
 
+template <class D, class V>
+HWY_INLINE V evaluated(D d, const std::array<float, 12>& powers, float t_per_r2, V r2) {
+    const V one = splat(d, 1);
+    const V t = hn::Min(hn::MulSub(r2, splat(d, t_per_r2), one), one);
+
+    // Odd and even powers are two chains that the processor runs side by side.
+    const V t2 = hn::Mul(t, t);
+    V odd = splat(d, powers[0]);
+    V even = splat(d, powers[1]);
+    for (std::size_t i = 2; i < powers.size(); i += 2) {
+        odd = hn::MulAdd(odd, t2, splat(d, powers[i]));
+        even = hn::MulAdd(even, t2, splat(d, powers[i + 1]));
+    }
+    return hn::Mul(hn::MulAdd(odd, t, even), hn::Sub(one, t));
+}
+
 HWY_INLINE void add_polynomial_profile(Raster<float>& values, const Footprint& footprint,
                                        const WornProfile& profile, double scale, const Outline* outline) {
     const auto powers = *profile.polynomial;
@@ -119,19 +149,18 @@ HWY_INLINE void add_polynomial_profile(Raster<float>& values, const Footprint& f
             const auto radius = uneven_radius(d, *outline, dx, dy, hn::Sqrt(r2));
             r2 = hn::Mul(radius, radius);
         }
-        const auto one = splat(d, 1);
-        const auto t = hn::Min(hn::MulSub(r2, splat(d, t_per_r2), one), one);
-
-        // Odd and even powers are two chains that the processor runs side by side.
-        const auto t2 = hn::Mul(t, t);
-        auto odd = splat(d, powers[0]);
-        auto even = splat(d, powers[1]);
-        for (std::size_t i = 2; i < powers.size(); i += 2) {
-            odd = hn::MulAdd(odd, t2, splat(d, powers[i]));
-            even = hn::MulAdd(even, t2, splat(d, powers[i + 1]));
-        }
-        return hn::Mul(hn::MulAdd(odd, t, even), hn::Sub(one, t));
+        return evaluated(d, powers, t_per_r2, r2);
     });
+}
+
+template <class D, class V>
+HWY_INLINE V looked_up(D d, const float* table, float knots_per_radius, V radius) {
+    const hn::RebindToSigned<D> di;
+    const V position = hn::Min(hn::Mul(radius, splat(d, knots_per_radius)), splat(d, WornProfile::knots));
+    const auto knot = hn::ConvertTo(di, position);
+    const V inner = hn::GatherIndex(d, table, knot);
+    const V outer = hn::GatherIndex(d, table + 1, knot);
+    return hn::MulAdd(hn::Sub(outer, inner), hn::Sub(position, hn::ConvertTo(d, knot)), inner);
 }
 
 HWY_INLINE void add_tabulated_profile(Raster<float>& values, const Footprint& footprint,
@@ -139,15 +168,79 @@ HWY_INLINE void add_tabulated_profile(Raster<float>& values, const Footprint& fo
     const auto knots_per_radius = static_cast<float>(just_over * WornProfile::knots / profile.reach);
     const float* table = profile.heights.data();
     add_shape(values, footprint, scale, [=](auto d, auto dx, auto dy) HWY_ATTR {
-        const hn::RebindToSigned<decltype(d)> di;
         auto radius = hn::Sqrt(squared_length(dx, dy));
         if (outline != nullptr) radius = uneven_radius(d, *outline, dx, dy, radius);
-        const auto position =
-            hn::Min(hn::Mul(radius, splat(d, knots_per_radius)), splat(d, WornProfile::knots));
-        const auto knot = hn::ConvertTo(di, position);
-        const auto inner = hn::GatherIndex(d, table, knot);
-        const auto outer = hn::GatherIndex(d, table + 1, knot);
-        return hn::MulAdd(hn::Sub(outer, inner), hn::Sub(position, hn::ConvertTo(d, knot)), inner);
+        return looked_up(d, table, knots_per_radius, radius);
+    });
+}
+
+/// (1 - x2)^2 where that falls, and then 0.
+template <class D, class V>
+HWY_INLINE V bump(D d, V x2) {
+    const V inside = hn::ZeroIfNegative(hn::Sub(splat(d, 1), x2));
+    return hn::Mul(inside, inside);
+}
+
+/// The shift that turns the wall into steps. `wander` makes them split and join, and `fading` come and go.
+template <class D, class V>
+HWY_INLINE V terrace_shift(D d, float terracing, V radius, V wander, V fading) {
+    constexpr double mid_wall = 0.74;
+    constexpr double half_wall = 0.33;
+    const V across = hn::Mul(hn::Sub(radius, splat(d, mid_wall)), splat(d, 1 / half_wall));
+    const V steps = cosine_of_turns(d, hn::MulAdd(radius, splat(d, Lumps::terraces_per_radius), wander));
+    const V strength = hn::MulAdd(cosine_of_turns(d, fading), splat(d, 0.45), splat(d, 0.65));
+    return hn::Mul(hn::Mul(steps, bump(d, hn::Mul(across, across))),
+                   hn::Mul(strength, splat(d, terracing / (2 * pi * Lumps::terraces_per_radius))));
+}
+
+/// Moves `radius`, and returns the lift. `outward` is the radius over the lumps' reach.
+template <class D, class V>
+HWY_INLINE V apply_lumps(D d, const Lumps& lumps, V dx, V dy, V outward, V& radius) {
+    // Sum the waves and the bulges.
+    V shift = hn::Zero(d);
+    V lift = hn::Zero(d);
+    const auto add = [&](V amount, const auto& part) HWY_ATTR {
+        shift = hn::MulAdd(amount, splat(d, part.shift), shift);
+        lift = hn::MulAdd(amount, splat(d, part.lift), lift);
+    };
+    for (const Lumps::Wave& wave : lumps.waves) {
+        const V along_y = hn::MulAdd(dy, splat(d, wave.cycles.y), splat(d, wave.phase));
+        add(cosine_of_turns(d, hn::MulAdd(dx, splat(d, wave.cycles.x), along_y)), wave);
+    }
+    for (const Lumps::Bulge& bulge : lumps.bulges) {
+        const V apart2 =
+            squared_length(hn::Sub(dx, splat(d, bulge.centre.x)), hn::Sub(dy, splat(d, bulge.centre.y)));
+        add(bump(d, hn::Mul(apart2, splat(d, bulge.per_radius2))), bulge);
+    }
+
+    // They are whole half way out, which is on the upper wall, and gone at the reach.
+    const V envelope = hn::Mul(
+        bump(d, outward), hn::MulAdd(hn::Mul(outward, outward), splat(d, 16), splat(d, lumps.at_centre)));
+    radius = hn::Abs(hn::MulAdd(shift, envelope, radius));
+    if (lumps.terracing > 0) {
+        constexpr double turns_per_unit = 9;
+        const V turns = splat(d, turns_per_unit);
+        radius = hn::Add(
+            radius, terrace_shift(d, lumps.terracing, radius, hn::Mul(lift, turns), hn::Mul(shift, turns)));
+    }
+    return hn::Mul(lift, envelope);
+}
+
+void add_lumpy_profile(Raster<float>& values, const Footprint& footprint, const WornProfile& profile,
+                       double scale, const Outline& outline, const Lumps& lumps) {
+    assert(footprint.reach >= profile.reach);
+    const auto per_reach = static_cast<float>(just_over / std::min(profile.reach, Lumps::reach));
+    const auto t_per_r2 = static_cast<float>(2 * just_over / square(profile.reach));
+    const auto knots_per_radius = static_cast<float>(just_over * WornProfile::knots / profile.reach);
+    add_shape(values, footprint, scale, [&](auto d, auto dx, auto dy) HWY_ATTR {
+        auto radius = uneven_radius(d, outline, dx, dy, hn::Sqrt(squared_length(dx, dy)));
+        const auto outward = hn::Mul(radius, splat(d, per_reach));
+        auto lift = hn::Zero(d);
+        if (!hn::AllTrue(d, hn::Ge(outward, splat(d, 1))))
+            lift = apply_lumps(d, lumps, dx, dy, outward, radius);
+        return hn::Add(lift, profile.polynomial
+                                 ? evaluated(d, *profile.polynomial, t_per_r2, hn::Mul(radius, radius))
+                                 : looked_up(d, profile.heights.data(), knots_per_radius, radius));
     });
 }
 
@@ -235,6 +328,7 @@ namespace moonsite {
 
 HWY_EXPORT(add_fresh_crater);
 HWY_EXPORT(add_profile);
+HWY_EXPORT(add_lumpy_profile);
 HWY_EXPORT(add_rock);
 
 void add_crater(Raster<float>& heights, const Footprint& footprint, const FreshProfile& profile,
@@ -245,6 +339,11 @@ void add_crater(Raster<float>& heights, const Footprint& footprint, const FreshP
 void add_profile(Raster<float>& values, const Footprint& footprint, const WornProfile& profile, double scale,
                  const Outline* outline) {
     HWY_DYNAMIC_DISPATCH(add_profile)(values, footprint, profile, scale, outline);
+}
+
+void add_lumpy_profile(Raster<float>& values, const Footprint& footprint, const WornProfile& profile,
+                       double scale, const Outline& outline, const Lumps& lumps) {
+    HWY_DYNAMIC_DISPATCH(add_lumpy_profile)(values, footprint, profile, scale, outline, lumps);
 }
 
 void add_rock(Raster<float>& heights, Raster<std::uint64_t>& ids, const Footprint& footprint,

@@ -41,6 +41,38 @@ struct Outline {
 void add_profile(Raster<float>& values, const Footprint& footprint, const WornProfile& profile, double scale,
                  const Outline* outline = nullptr);
 
+/// What spoils a crater's symmetry. Each part has a `shift`, which is added to the radius at which the
+/// profile is read and so frays the rim, and a `lift`, which is added to the height. All fade out by `reach`.
+struct Lumps {
+    struct Wave {
+        glm::vec2 cycles;  ///< Per radius.
+        float phase;       ///< In cycles.
+        float shift;
+        float lift;
+    };
+
+    struct Bulge {
+        glm::vec2 centre;
+        float per_radius2;
+        float shift;
+        float lift;
+    };
+
+    static constexpr double reach = 1.65;  ///< In radii.
+    static constexpr double terraces_per_radius = 7;
+
+    std::vector<Wave> waves;
+    std::vector<Bulge> bulges;
+    float terracing = 0;  ///< At 1 the treads, on the outer half of the radius, are level.
+    float at_centre = 0;  ///< How much of the lumps is left there.
+
+    bool empty() const { return waves.empty() && bulges.empty() && terracing == 0; }
+};
+
+/// The footprint's reach must allow for the outline's stretch.
+void add_lumpy_profile(Raster<float>& values, const Footprint& footprint, const WornProfile& profile,
+                       double scale, const Outline& outline, const Lumps& lumps);
+
 /// A dome over an outline of radius 1 + Re((u + iv)^3 lobes) / |u + iv|^3.
 struct Cap {
     glm::vec2 lobes;

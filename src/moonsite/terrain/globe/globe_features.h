@@ -1,8 +1,8 @@
 // Craters, basins and maria over the whole Moon.
 #pragma once
 
-#include "moonsite/config/config.h"
 #include "moonsite/core/raster.h"
+#include "moonsite/terrain/globe/face.h"
 
 namespace moonsite {
 
@@ -19,10 +19,18 @@ public:
     /// Whole numbers at texel centres.
     dvec2 index(const dvec3& direction) const;
 
-    /// Bilinear, round the back and clamped at the poles.
-    double at(const Raster<float>& map, dvec2 index) const {
-        return bilinear(index, [&](int x, int y) { return map.at(wrapped(x), std::clamp(y, 0, rows_ - 1)); });
+    std::vector<dvec3> directions_of_row(int y) const;
+
+    /// Round the back, and clamped at the poles.
+    float at(const Raster<float>& map, int x, int y) const {
+        return map.at(wrapped(x), std::clamp(y, 0, rows_ - 1));
     }
+    double at(const Raster<float>& map, dvec2 index) const {
+        return bilinear(index, [&](int x, int y) { return at(map, x, y); });
+    }
+
+    /// A map of this lattice on one with twice the rows.
+    Raster<float> doubled(const Raster<float>& map) const;
 
     /// Calls `visit(x, y, chord)` for the texels of `rows` within `reach` radians of a direction.
     template <class Visit>
@@ -51,18 +59,13 @@ private:
 
 Raster<float> rolling_relief(const Config& config, const Graticule& lattice);
 
-inline constexpr double mare_albedo = 0.52;
-inline constexpr double lava_level_m = -2300;
-
 struct GlobeFeatures {
     Raster<float> heights_m;
     Raster<float> albedo;  ///< Relative to the highlands'.
 };
 
-/// The maria lie about where the Moon's do. The craters, and the rolling relief beneath, come from the seed.
-/// If `real_m` is given, it has the Moon's own craters: none is invented, and the maria's shores follow it
-/// wherever it is not NaN.
-GlobeFeatures globe_features(const Config& config, const Graticule& lattice,
-                             const Raster<float>& real_m = {});
+/// The maria and the named craters lie where the Moon's do. The other craters, and the relief beneath, come
+/// from the seed. A global DEM has the Moon's own, so without `with_craters` there is none.
+GlobeFeatures globe_features(const Config& config, const Graticule& lattice, bool with_craters = true);
 
 }  // namespace moonsite

@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "moonsite/terrain/craters/ruggedness.h"
 #include "moonsite/terrain/relief/creep.h"
 #include "moonsite/terrain/relief/extrapolate.h"
 #include "moonsite/terrain/relief/interpolation.h"
@@ -150,21 +151,7 @@ Block Ground::refined_block(int octave, ivec2 index, Stage stage) const {
         result.above_base = upsample(parent, window);
     }
 
-    // Add this octave's relief.
-    const bool crept = creeps(relief_->law(), octave) && !only_detail;
-    const Raster<float> gains = relief_gains(octave, window.grown(1), stage);
-    if (crept || !gains.empty()) {
-        Raster<float> band(window.grown(1), 0);
-        relief_->add_band(octave, index, band);
-        for_each_texel(gains.window(), [&](int x, int y) { band.at(x, y) *= gains.at(x, y); });
-        if (crept) {
-            add_crept_band(relief_->law(), octave, band, parent, result.above_base);
-        } else {
-            for_each_texel(window, [&](int x, int y) { result.above_base.at(x, y) += band.at(x, y); });
-        }
-    } else {
-        relief_->add_band(octave, index, result.above_base);
-    }
+    add_relief(octave, index, stage, parent, result.above_base);
 
     // Dig its craters, and put back the mean height that they take away.
     craters_->add_to_ground(octave, result, [&](int coarser, const Window& part) {
@@ -174,10 +161,41 @@ Block Ground::refined_block(int octave, ivec2 index, Stage stage) const {
     });
     result.base_m += craters_->ground_lift_m(octave);
     add_swells(octave, result.above_base);
+    if (!only_detail) geography().add_levels(octave, result.above_base);
     return result;
 }
 
-Raster<float> Ground::relief_gains(int octave, const Window& window, Stage stage) const {
+void Ground::add_relief(int octave, ivec2 index, Stage stage, const Raster<float>& parent,
+                        Raster<float>& heights) const {
+    const Window window = heights.window();
+    const bool crept = creeps(relief_->law(), octave) && stage.kind != Stage::Kind::detail;
+    const std::array gains{dem_gains(octave, window.grown(1), stage),
+                           relief_->patches(octave, window.grown(1)),
+                           geography().relief_gains(octave, window.grown(1))};
+    const double band_slope = relief_->band_slope(octave);
+    const Raster<float> rubble =
+        band_slope > 0 ? rubble_slopes(craters_->craters(), octave, window) : Raster<float>();
+    if (!crept && rubble.empty() && std::ranges::all_of(gains, &Raster<float>::empty)) {
+        relief_->add_band(octave, index, heights);
+        return;
+    }
+
+    // The craters' rubble is the band again, on top of the ground's own share of it.
+    Raster<float> band(window.grown(1), 0);
+    relief_->add_band(octave, index, band);
+    const auto per_slope = static_cast<float>(1 / band_slope);
+    for_each_texel(rubble.window(),
+                   [&](int x, int y) { heights.at(x, y) += per_slope * rubble.at(x, y) * band.at(x, y); });
+    for (const Raster<float>& gain : gains)
+        for_each_texel(gain.window(), [&](int x, int y) { band.at(x, y) *= gain.at(x, y); });
+    if (crept) {
+        add_crept_band(relief_->law(), octave, band, parent, heights);
+    } else {
+        for_each_texel(window, [&](int x, int y) { heights.at(x, y) += band.at(x, y); });
+    }
+}
+
+Raster<float> Ground::dem_gains(int octave, const Window& window, Stage stage) const {
     if (stage.kind == Stage::Kind::detail) {
         const float gain = gains_[stage.dem].in_octave(octave);
         return gain == 1 ? Raster<float>() : Raster<float>(window, gain);

@@ -59,14 +59,19 @@ private:
     static Stage beneath(int dem) {
         return dem == 0 ? Stage{Stage::Kind::statistical} : Stage{Stage::Kind::joined, dem - 1};
     }
+    const Geography& geography() const { return craters_->craters().geography(); }
     Stage finished() const { return beneath(static_cast<int>(dems_.size())); }
 
     std::shared_ptr<const Block> block(int octave, ivec2 index, Stage stage) const;
     Block refined_block(int octave, ivec2 index, Stage stage) const;
     Block joined_block(int octave, ivec2 index, int dem) const;
 
-    /// What multiplies each texel of an octave's band of relief; empty if that is 1 throughout.
-    Raster<float> relief_gains(int octave, const Window& window, Stage stage) const;
+    /// Adds the octave's band of relief, as strong as its place calls for.
+    void add_relief(int octave, ivec2 index, Stage stage, const Raster<float>& parent,
+                    Raster<float>& heights) const;
+
+    /// What multiplies each texel of that band on the DEMs; empty if that is 1 throughout.
+    Raster<float> dem_gains(int octave, const Window& window, Stage stage) const;
 
     /// Fills `heights` from the blocks of a stage, less `base_m`.
     template <class T>

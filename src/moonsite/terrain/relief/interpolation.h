@@ -33,6 +33,32 @@ inline Window upsample_source(const Window& window) {
 /// Doubles the resolution, with 12 points.
 Raster<float> upsample(const Raster<float>& parent, const Window& window);
 
+/// Bilinear, from `value(x, y)` on a lattice that is no finer. It is for smooth weights, where speed matters
+/// and creases do not.
+template <class Value>
+Raster<float> enlarged(const Grid& from, const Grid& to, const Window& window, Value value) {
+    // Stretch each row of the source, and then mix pairs of them.
+    const Window source = from.covering(to.bounds(window)).grown(1);
+    Raster<float> rows({window.x, source.y, window.width, source.height});
+    Raster<float> values(source);
+    for_each_texel(source, [&](int x, int y) { values.at(x, y) = static_cast<float>(value(x, y)); });
+    const auto split = [](double index) {
+        return std::pair(floor_int(index), static_cast<float>(index - floor_int(index)));
+    };
+    for (int x = window.x; x < window.x_end(); ++x) {
+        const auto [west, share] = split(from.index(to.centre(x, 0)).x);
+        for (int y = source.y; y < source.y_end(); ++y)
+            rows.at(x, y) = values.at(west, y) + share * (values.at(west + 1, y) - values.at(west, y));
+    }
+    Raster<float> result(window);
+    for (int y = window.y; y < window.y_end(); ++y) {
+        const auto [south, share] = split(from.index(to.centre(0, y)).y);
+        std::ranges::transform(rows.row(south), rows.row(south + 1), result.row(y).begin(),
+                               [t = share](float a, float b) { return a + t * (b - a); });
+    }
+    return result;
+}
+
 /// The texels of `from` that `resample` reads.
 Window resample_source(const Grid& from, const Grid& to, const Window& window);
 

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "moonsite/core/parallel.h"
+#include "moonsite/terrain/relief/interpolation.h"
 #include "moonsite/terrain/relief/noise.h"
 
 namespace moonsite {
@@ -32,6 +33,17 @@ double power_law(const ReliefConfig& law, double frequency) {
     const double broadness = law.broad_above_m > 0 ? std::min(frequency * law.broad_above_m, 1.0) : 1;
     return amplitude * std::pow(frequency, -2 * h - 2) * std::pow(fineness, 2 * (h - law.fine_hurst)) *
            std::pow(broadness, 2 * (h - law.broad_hurst));
+}
+
+/// Smooth, with a mean of 0 and a variance of 1, and with features about a unit wide.
+double value_noise(Key key, dvec2 position) {
+    constexpr double deviation = 0.743 / (2 * std::numbers::sqrt3);  // of a uniform variate, so interpolated
+    const dvec2 cell = glm::floor(position);
+    const dvec2 eased(smooth_step(position.x - cell.x), smooth_step(position.y - cell.y));
+    const auto corner = [&](int x, int y) {
+        return static_cast<double>(key.hashed_with(y, x).bits() >> 32U) * 0x1p-32;
+    };
+    return (bilinear(cell + eased, corner) - 0.5) / deviation;
 }
 
 }  // namespace
@@ -110,6 +122,29 @@ void Relief::add_band(int octave, ivec2 block, Raster<float>& heights) const {
         const std::span<float> row = heights.row(y);
         std::transform(row.begin(), row.end(), band, row.begin(), std::plus());
     }
+}
+
+double Relief::band_slope(int octave) const {
+    const double frequency = std::ldexp(band_centre, -octave);
+    const double variance = power_law(law_, frequency) * 2 * pi * square(frequency) * std::numbers::ln2;
+    return 2 * pi * frequency * std::sqrt(variance / 2);
+}
+
+Raster<float> Relief::patches(int octave, const Window& window) const {
+    constexpr int finest_patchy = -2;
+    constexpr int coarsest_patchy = 2;
+    if (law_.patchiness == 0 || octave < finest_patchy || octave > coarsest_patchy) return {};
+
+    // Log-normal, from noise of two sizes on lattices that are turned against each other.
+    constexpr Grid nodes{16};
+    constexpr int stream = 100;  // no octave's
+    return enlarged(nodes, Grid::of_octave(octave), window, [&](int x, int y) {
+        const dvec2 p = nodes.centre(x, y);
+        const double small =
+            value_noise(key_.hashed_with(stream), dvec2(0.8 * p.x + 0.6 * p.y, 0.8 * p.y - 0.6 * p.x) / 55.0);
+        const double large = value_noise(key_.hashed_with(stream + 1), p / 170.0 + 0.3);
+        return std::exp(law_.patchiness * ((small + large) / std::numbers::sqrt2 - law_.patchiness));
+    });
 }
 
 double Relief::rms_difference_m(double lag_m, int finest_octave) const {

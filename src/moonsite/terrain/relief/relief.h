@@ -25,6 +25,13 @@ public:
     /// Adds the octave's band to one block's heights, which may have a margin of one texel.
     void add_band(int octave, ivec2 block, Raster<float>& heights) const;
 
+    /// The RMS slope of the octave's band along one axis, by the law.
+    double band_slope(int octave) const;
+
+    /// What multiplies each texel of the octave's band, to make smooth flats and rough patches. Its mean
+    /// square is about 1, and it is empty where it would be 1 throughout.
+    Raster<float> patches(int octave, const Window& window) const;
+
     /// The RMS height difference over `lag_m` that the kernels give, from `finest_octave` up. Nothing is
     /// random.
     double rms_difference_m(double lag_m, int finest_octave) const;

@@ -10,15 +10,6 @@ constexpr double raggedness = 0.2;     // of a halo's outline
 constexpr int clumps = 24;             // in a halo
 constexpr double clumped = 0.35;       // their share of its brightness
 
-template <class Function>
-WornProfile tabulated(double reach, Function value) {
-    WornProfile profile{.reach = reach};
-    for (int knot = 0; knot < WornProfile::knots; ++knot)
-        profile.heights[knot] = static_cast<float>(value(reach * knot / WornProfile::knots));
-    profile.fit();
-    return profile;
-}
-
 double integral(const WornProfile& profile) {
     double sum = 0;
     for (int knot = 0; knot < WornProfile::knots; ++knot)
@@ -32,10 +23,11 @@ SoilAlbedo::SoilAlbedo(const AlbedoConfig& law, const Craters& craters, std::spa
     : law_(law),
       craters_(&craters),
       mosaics_(mosaics.begin(), mosaics.end()),
-      halo_(
-          tabulated(5, [](double r) { return smooth_step((5 - r) / 2.5) / (1 + square(square(r / 1.8))); })),
-      wall_(tabulated(1.3, [](double r) { return smooth_step(r / 0.7) * smooth_step((1.3 - r) / 0.5); })),
-      patch_(tabulated(3, [](double r) { return smooth_step((3 - r) / 2.5); })),
+      halo_(WornProfile::tabulated(
+          5, [](double r) { return smooth_step((5 - r) / 2.5) / (1 + square(square(r / 1.8))); })),
+      wall_(WornProfile::tabulated(
+          1.3, [](double r) { return smooth_step(r / 0.7) * smooth_step((1.3 - r) / 0.5); })),
+      patch_(WornProfile::tabulated(3, [](double r) { return smooth_step((3 - r) / 2.5); })),
       halo_over_patch_(integral(halo_) / integral(patch_)) {
     if (!law_.varies()) return;
     const double halo_area = integral(halo_);
@@ -92,8 +84,8 @@ void SoilAlbedo::add_crater(const Crater& crater, const Grid& grid, Raster<float
     }
 }
 
-void SoilAlbedo::multiply_by_mosaics(const Grid& grid, Raster<float>& albedo) const {
-    Raster<float> real(albedo.window(), 1);
+void SoilAlbedo::multiply_by_maps(const Grid& grid, Raster<float>& albedo) const {
+    Raster<float> real = craters_->geography().albedo(grid, albedo.window());
     for (const AlbedoMosaic& mosaic : mosaics_) {
         // The craters that it leaves out would have brightened the ground a little.
         const double lost =
@@ -117,7 +109,7 @@ Raster<float> SoilAlbedo::sample(const Grid& grid, const Window& window) const {
                                 if (is_users_addition || std::ranges::none_of(mosaics_, shows_it))
                                     add_crater(crater, grid, albedo);
                             });
-    if (!mosaics_.empty()) multiply_by_mosaics(grid, albedo);
+    multiply_by_maps(grid, albedo);
     for (int y = window.y; y < window.y_end(); ++y) {
         for (float& value : albedo.row(y)) value = std::clamp(value, least_albedo, most_albedo);
     }

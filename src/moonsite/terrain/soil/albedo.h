@@ -29,7 +29,7 @@ public:
                std::exp(-crater.age_myr / 500);
     }
 
-    /// Relative to the Hapke set's; on every lattice its mean is 1, or that of a mosaic.
+    /// Relative to the Hapke set's; on every lattice its mean is 1 near the site, or that of a mosaic.
     Raster<float> sample(const Grid& grid, const Window& window) const;
 
 private:
@@ -42,7 +42,9 @@ private:
     double brightening_from(double diameter_m) const;
 
     void add_crater(const Crater& crater, const Grid& grid, Raster<float>& albedo) const;
-    void multiply_by_mosaics(const Grid& grid, Raster<float>& albedo) const;
+
+    /// The globe's markings, and over them the mosaics.
+    void multiply_by_maps(const Grid& grid, Raster<float>& albedo) const;
 
     double wall(const Crater& crater) const { return law_.wall * crater.freshness(0.03); }
 

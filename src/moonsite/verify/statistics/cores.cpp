@@ -36,6 +36,8 @@ std::vector<Core> cut_cores(const Terrain& terrain, const Atlas& atlas) {
     plain.craters.law = CraterLaw::power;
     plain.craters.equilibrium = 0;
     plain.relief.creep = 0;
+    plain.relief.patchiness = 0;
+    plain.globe.through_site = false;
     plain.features = {};
     const Terrain bare(plain);
 

@@ -37,6 +37,12 @@ void CountingArea::avoid_young_craters(const Craters& craters, double diameter_m
     });
 }
 
+void CountingArea::keep_within(double radius_m) {
+    for_each_texel(open_.window(), [&](int x, int y) {
+        if (glm::length(grid_.centre(x, y)) + grid_.texel_m > radius_m) open_.at(x, y) = false;
+    });
+}
+
 bool CountingArea::contains(dvec2 position) const {
     const dvec2 index = grid_.index(position) + 0.5;
     const ivec2 cell(floor_int(index.x), floor_int(index.y));

@@ -22,6 +22,9 @@ public:
     void avoid_young_craters(const Craters& craters, double diameter_m);
 
     Bounds bounds() const { return grid_.bounds(open_.window()); }
+    /// Of the site.
+    void keep_within(double radius_m);
+
     bool contains(dvec2 position) const;
     double area_m2() const;
 

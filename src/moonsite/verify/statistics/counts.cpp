@@ -42,6 +42,7 @@ Census catalogue_census(FeatureKind kind, const SizeClass& sizes, const Config& 
                         const Terrain& terrain, const Level& level, std::span<const CatalogueRow> catalogue) {
     CountingArea area = CountingArea::of_level(level);
     area.avoid_clearings(nominal, sizes.high_m());
+    if (kind == FeatureKind::craters && terrain.geography().is_mapped()) area.keep_within(home_m);
     if (kind == FeatureKind::craters) area.avoid_young_craters(terrain.craters(), sizes.high_m());
     const auto count = std::ranges::count_if(
         catalogue, [&](const CatalogueRow& row) { return is_counted(row, sizes, area); });

@@ -17,7 +17,7 @@ Check check_depth_and_wear(const CraterConfig& law, std::span<const CatalogueRow
     Mean wear;  // where craters are in equilibrium
     for (const CatalogueRow& crater : craters) {
         const double d = crater.diameter_m;
-        if (is_own(crater.id) || crater.relief_m < least_depth_m) continue;
+        if (is_own(crater.id) || is_of_globe(crater.id) || crater.relief_m < least_depth_m) continue;
         ++count;
         const double depth_m = crater.relief_m / law.depth_scale;
         outliers +=
@@ -69,7 +69,7 @@ Check check_burial(const CraterConfig& law, std::span<const CatalogueRow> crater
             const bool much_smaller = 4 * crater.diameter_m < cover.diameter_m;
             const bool older = crater.age_myr > cover.age_myr + 1e-3;
             const bool inside = glm::distance(crater.position, cover.position) < radius_m;
-            if (much_smaller && older && inside && !is_own(crater.id)) ++survivors;
+            if (much_smaller && older && inside && !is_own(crater.id) && !is_of_globe(crater.id)) ++survivors;
         });
     }
     if (covers > 0)

@@ -10,6 +10,7 @@
 #include "moonsite/verify/statistics/median_slope.h"
 #include "moonsite/verify/statistics/statistics.h"
 #include "moonsite/verify/statistics/texture.h"
+#include "moonsite/verify/statistics/undisturbed.h"
 
 namespace moonsite {
 namespace {
@@ -123,7 +124,8 @@ std::vector<Check> check_landscape(const Config& nominal, const Terrain& generat
         }
         differences.skipped_because = counts.skipped_because = slope.skipped_because =
             "this preset has no such target";
-        if (!targets.differences.empty()) add_differences(differences, generator, targets);
+        if (!targets.differences.empty())
+            add_differences(differences, Terrain(undisturbed(generator.config())), targets);
         for (const double d : targets.counted_diameters_m) {
             counts.measurements.push_back(in_range("N D^2 at " + format_length(d),
                                                    counted_density(generator.craters(), d), {0.03, 0.09}));

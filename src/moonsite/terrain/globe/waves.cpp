@@ -1,22 +1,20 @@
-#include "moonsite/terrain/globe/globe.h"
+#include "moonsite/terrain/globe/waves.h"
 
 #include <array>
-#include <glm/vec4.hpp>
 
-#include "moonsite/core/parallel.h"
-#include "moonsite/core/random.h"
 #include "moonsite/core/raster.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "moonsite/terrain/globe/globe.cpp"
+#define HWY_TARGET_INCLUDE "moonsite/terrain/globe/waves.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+
+#include "moonsite/terrain/relief/cosine-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace moonsite::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Each wave is its wave vector and phase, in turns.
 void sum_waves(std::span<const glm::vec4> waves, std::span<const float> amplitudes,
                std::span<const dvec3> directions, float* heights) {
     const hn::CappedTag<float, max_lanes> d;
@@ -36,14 +34,7 @@ void sum_waves(std::span<const glm::vec4> waves, std::span<const float> amplitud
             const auto turns = hn::MulAdd(
                 x, hn::Set(d, wave.x),
                 hn::MulAdd(y, hn::Set(d, wave.y), hn::MulAdd(z, hn::Set(d, wave.z), hn::Set(d, wave.w))));
-            // A cosine to 1 %, level at half a turn so that it joins smoothly, as a cubic in the squared
-            // fraction.
-            const auto fraction = hn::Sub(turns, hn::Round(turns));
-            const auto s = hn::Mul(fraction, fraction);
-            const auto cosine = hn::MulAdd(
-                hn::MulAdd(hn::MulAdd(hn::Set(d, -56.0F), s, hn::Set(d, 60.0F)), s, hn::Set(d, -19.5F)), s,
-                hn::Set(d, 1));
-            sum = hn::MulAdd(cosine, hn::Set(d, amplitudes[i]), sum);
+            sum = hn::MulAdd(cosine_of_turns(d, turns), hn::Set(d, amplitudes[i]), sum);
         }
         hn::StoreU(sum, d, lanes[0].data());
         std::copy_n(lanes[0].begin(), count, heights + first);
@@ -58,33 +49,29 @@ namespace moonsite {
 
 HWY_EXPORT(sum_waves);
 
-std::vector<float> globe_heights(const Config& config, std::span<const dvec3> directions) {
+Waves::Waves(Key key, const Spectrum& spectrum) {
     // Equally many waves in each octave, so amplitudes that fall as the wavenumber to the -H give a Hurst
     // exponent H.
-    constexpr int count = 600;
-    Random random(Key(config.seed, Layer::globe));
-    std::vector<glm::vec4> waves;
-    std::vector<float> amplitudes;
+    Random random(key);
     double variance = 0;
-    for (int i = 0; i < count; ++i) {
-        const double wavenumber = 2 * std::pow(150.0, i / (count - 1.0));
+    for (int i = 0; i < spectrum.count; ++i) {
+        const double wavenumber =
+            spectrum.least_wavenumber *
+            std::pow(spectrum.most_wavenumber / spectrum.least_wavenumber, i / (spectrum.count - 1.0));
         const double z = random.uniform(-1, 1);
         const double azimuth = random.uniform(0, 2 * pi);
         const dvec3 axis(std::sqrt(1 - z * z) * dvec2(std::cos(azimuth), std::sin(azimuth)), z);
-        waves.emplace_back(axis * wavenumber / (2 * pi), random.uniform());
-        amplitudes.push_back(static_cast<float>(std::pow(wavenumber, -0.76)));
-        variance += square(amplitudes.back()) / 2;
+        waves_.emplace_back(axis * wavenumber / (2 * pi), random.uniform());
+        amplitudes_.push_back(static_cast<float>(std::pow(wavenumber, -spectrum.hurst)));
+        variance += square(amplitudes_.back()) / 2;
     }
-    for (float& amplitude : amplitudes)
-        amplitude *= static_cast<float>(config.globe.rms_relief_m / std::sqrt(variance));
+    for (float& amplitude : amplitudes_) amplitude *= static_cast<float>(spectrum.rms / std::sqrt(variance));
+}
 
-    constexpr std::size_t batch = 4096;
-    std::vector<float> heights(directions.size());
-    parallel_for((directions.size() + batch - 1) / batch, [&](std::size_t i) {
-        const auto part = directions.subspan(i * batch, std::min(batch, directions.size() - i * batch));
-        HWY_DYNAMIC_DISPATCH(sum_waves)(waves, amplitudes, part, &heights[i * batch]);
-    });
-    return heights;
+std::vector<float> Waves::at(std::span<const dvec3> directions) const {
+    std::vector<float> sums(directions.size());
+    HWY_DYNAMIC_DISPATCH(sum_waves)(waves_, amplitudes_, directions, sums.data());
+    return sums;
 }
 
 }  // namespace moonsite

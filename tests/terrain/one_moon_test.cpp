@@ -1,0 +1,143 @@
+// The globe and the site as one function.
+#include "moonsite/config/places.h"
+#include "moonsite/gpu/globe_map.h"
+#include "moonsite/verify/statistics/statistics.h"
+#include "support/stage.h"
+
+namespace moonsite::testing {
+namespace {
+
+struct Ring {
+    double contrast;
+    double brightness;
+};
+
+/// Rings 25 km wide round the site, out to 450 km, seen from 600 km above it. Contrast is the mean difference
+/// of a pixel from the mean of those two pixels away, over the ring's brightness.
+std::vector<Ring> rings_from_orbit(Stage& stage) {
+    constexpr int side = 400;
+    constexpr double focal_px = 270;
+    const Scene scene = seen_from(stage.viewer.scene("T01"), {0, 0, 600e3}, {1, 0, 0, 0, -1, 0, 0, 0, -1});
+    const DrawnFrame shot = stage.shoot(scene, ivec2(side), Lens{dvec2(focal_px), dvec2(side - 1) / 2.0});
+    std::vector<Mean> differences(18);
+    std::vector<Mean> brightness(differences.size());
+    for_each_texel(Window{0, 0, side, side}.grown(-2), [&](int x, int y) {
+        const dvec3 point = shot.point(x, y);
+        const auto ring = static_cast<std::size_t>(glm::length(dvec2(point)) / 25e3);
+        const bool by_day = glm::dot(point + dvec3(0, 0, moon_radius_m), shot.sun) > 0;
+        if (ring >= differences.size() || !by_day) return;
+        const double round =
+            (shot.green(x - 2, y) + shot.green(x + 2, y) + shot.green(x, y - 2) + shot.green(x, y + 2)) / 4;
+        differences[ring].add(std::abs(shot.green(x, y) - round));
+        brightness[ring].add(shot.green(x, y));
+    });
+    std::vector<Ring> rings;
+    for (std::size_t i = 0; i < differences.size(); ++i)
+        rings.push_back({differences[i].value() / brightness[i].value(), brightness[i].value()});
+    return rings;
+}
+
+/// The least contrast of any ring, over their median.
+double blankest_ring(Stage& stage) {
+    std::vector<double> contrasts;
+    for (const Ring& ring : rings_from_orbit(stage)) {
+        contrasts.push_back(ring.contrast);
+        fmt::print("{:.3f} ", ring.contrast);
+    }
+    const double least = std::ranges::min(contrasts);
+    return least / median(contrasts);
+}
+
+double albedo_at(const Terrain& terrain, Place place) {
+    const Grid grid{2048};
+    const dvec2 position = terrain.frame().map_position(direction_of(place));
+    const Window texel = grid.covering(Bounds::around(position, 1));
+    return terrain.sample(grid, texel, {.soil_albedo = true}).soil_albedo.at(texel.x, texel.y);
+}
+
+}  // namespace
+
+TEST_CASE("From 600 km, no ring round the site has under half the usual contrast") {
+    const std::string preset = GENERATE("mare", "highland", "south_pole");
+    FreshStage stage(preset, {"levels.quality=0.5", "finest_texel_m=1"});
+    const double blankest = blankest_ring(stage);
+    fmt::print("{}: the blankest ring has {:.2f} of the median contrast\n", preset, blankest);
+    CHECK(blankest > 0.5);
+}
+
+TEST_CASE("The Moon's maria and named craters run through the site's ground") {
+    const Terrain terrain(load_config({}));
+    CHECK(albedo_at(terrain, {8, 28}) == Approx(1).margin(0.15));
+    CHECK(albedo_at(terrain, {-8, 17}) > 1.6);
+    CHECK(albedo_at(Terrain(load_config({.preset = "highland"})), {3, 25}) < 0.65);
+    CHECK(albedo_at(Terrain(load_config({.settings = {"globe.through_site=false"}})), {-8, 17}) ==
+          Approx(1).margin(0.1));
+
+    // Theophilus is 99 km wide, and 380 km from Apollo 11.
+    const dvec2 centre = terrain.frame().map_position(direction_of(find_place("Theophilus")));
+    const Grid grid{1024};
+    const Raster<double> heights =
+        terrain.sample(grid, grid.covering(Bounds::around(centre, 60e3)), {.ground = true}).ground;
+    Mean depth_m;
+    for (int azimuth = 0; azimuth < 360; azimuth += 10) {
+        const auto at = [&](double radius_m) {
+            return bilinear(grid.index(centre + radius_m * dvec2(bearing(azimuth, 0))),
+                            [&](int x, int y) { return heights.at(x, y); });
+        };
+        depth_m.add(at(49e3) - at(20e3));
+    }
+    CHECK(depth_m.value() > 2000);
+}
+
+TEST_CASE("The globe draws the terrain's large craters in the same places") {
+    const Terrain terrain(load_config({.preset = GENERATE("mare", "south_pole")}));
+    const Graticule lattice(512);
+    const GlobeFeatures with = globe_features(terrain.config(), lattice);
+    const GlobeFeatures without = globe_features(terrain.config(), lattice, false);
+    Mean dug;
+    terrain.craters().for_each(Bounds::around({0, 0}, 700e3), 30e3, [&](const Crater& crater) {
+        if (glm::length(crater.position) < max_reach_m || crater.age_myr > 3900) return;
+        const dvec2 index = lattice.index(terrain.frame().direction(crater.position));
+        dug.add(lattice.at(without.heights_m, index) - lattice.at(with.heights_m, index) >
+                        0.25 * crater.depth_m
+                    ? 1
+                    : 0);
+    });
+    CHECK(dug.count > 10);
+    CHECK(dug.value() > 0.85);
+}
+
+TEST_CASE("Near the site the ground follows the site's laws, whatever the map says of the place") {
+    const std::string place = GENERATE("Tycho", "Mare Imbrium", "North Pole");
+    const std::string preset = GENERATE("mare", "highland");
+    Config config = load_config({.preset = preset, .settings = {"site=" + place}});
+    const Terrain joined(config);
+    config.globe.through_site = false;
+    const Terrain alone(config);
+    const Grid grid{256};
+    const Window window = grid.covering(Bounds::around({0, 0}, 0.5 * home_m));
+    const Sample a = joined.sample(grid, window, {.ground = true});
+    const Sample b = alone.sample(grid, window, {.ground = true});
+    double steepest = 0;
+    for_each_texel(window.grown(-1), [&](int x, int y) {
+        const auto change = [&](int i, int j) { return a.ground.at(i, j) - b.ground.at(i, j); };
+        steepest =
+            std::max(steepest, std::hypot(change(x + 1, y) - change(x, y), change(x, y + 1) - change(x, y)) /
+                                   grid.texel_m);
+    });
+    fmt::print("{} {} {}\n", place, preset, degrees(steepest));
+    CHECK(degrees(steepest) < 0.5);
+}
+
+TEST_CASE("Ground that is asked to be flat stays flat under the globe") {
+    const Terrain terrain(load_config({.settings = {"relief.rms_at_1m_m=0", "craters.equilibrium=0"}}));
+    const Grid grid{8192};
+    const Raster<double> heights =
+        terrain.sample(grid, grid.covering(Bounds::around({0, 0}, max_reach_m)), {.ground = true}).ground;
+    double furthest_m = 0;
+    for_each_texel(heights.window(),
+                   [&](int x, int y) { furthest_m = std::max(furthest_m, std::abs(heights.at(x, y))); });
+    CHECK(furthest_m == 0);
+}
+
+}  // namespace moonsite::testing
