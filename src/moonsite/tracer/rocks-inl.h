@@ -50,7 +50,8 @@ struct RockRays {
         const Points centre = from_eye(solid.centre, eye);
         const Floats aside = (centre.x - start.x) * per_m.y - (centre.y - start.y) * per_m.x;
         const auto radius_m = static_cast<float>(SolidRock::reach / 2 * solid.rock.diameter_m);
-        return (abs(aside) < radius_m) & reach_down_to(solid.bounds.max.z + (penumbra_reach - 1) * solid.unit_m - eye.height_m());
+        return (abs(aside) < radius_m) &
+               reach_down_to(solid.bounds.max.z + (penumbra_reach - 1) * solid.unit_m - eye.height_m());
     }
 };
 
@@ -59,12 +60,14 @@ struct RockPoints {
     Points normal{0, 0, 0};
     Points outward{0, 0, 0};
     Floats sunk_m = 0;  ///< How far `outward` a ray must start to be clear of the surface.
-    Floats albedo = 0;  ///< Relative to an average rock's, or on dust to the soil's. 0 where there is no rock.
-    Floats bare = 0;    ///< From 0 under dust to 1.
+    Floats albedo =
+        0;            ///< Relative to an average rock's, or on dust to the soil's. 0 where there is no rock.
+    Floats bare = 0;  ///< From 0 under dust to 1.
 
     HWY_INLINE void take(Mask where, const RockPoints& other) {
         *this = {select(where, other.normal, normal), select(where, other.outward, outward),
-                 select(where, other.sunk_m, sunk_m), select(where, other.albedo, albedo), select(where, other.bare, bare)};
+                 select(where, other.sunk_m, sunk_m), select(where, other.albedo, albedo),
+                 select(where, other.bare, bare)};
     }
 };
 
@@ -80,11 +83,11 @@ struct RockTexture {
             turn = octave_turn * turn;
             const Noise noise = lattice_noise(transformed(turn, place) * (1 / cell));
             const Floats resolved = clamped(cell / footprint - 1);
-            // The shape has the relief of the first octaves. The highest values of the rest become pits.
+            // The shape has the relief of the first octave. The highest values of the rest become pits.
             const Floats pit = octave < 2 ? 0 : clamped(6 * (noise.value - 0.5F));
-            const Floats steepness = octave < 2 ? 0 : 0.2F - 0.7F * pit;
+            const Floats steepness = octave < 1 ? 0 : 0.24F - 0.8F * pit;
             slope = slope + transformed(glm::transpose(turn), noise.gradient) * (steepness * resolved);
-            shade = shade + (0.15F * noise.value - 0.25F * pit) * resolved;
+            shade = shade + (0.14F * noise.value - 0.3F * pit) * resolved;
             if (octave < 4) blotch = blotch + noise.value * resolved;
             cell /= 2;
         }
@@ -111,8 +114,8 @@ public:
     HWY_INLINE Floats lift(const RockRays& rays, Floats t, Floats most_lift, Mask wanted) const {
         const Passage passage = passage_of(rays, penumbra_reach);
         Floats lift = 0;
-        trace_gaps(*solid_->shape, passage, max(rays.footprint_m, 0.02F * solid_->unit_m), wanted & passage.exists(),
-                   [&](Floats s, Floats gap, Mask going) HWY_ATTR {
+        trace_gaps(*solid_->shape, passage, max(rays.footprint_m, 0.02F * solid_->unit_m),
+                   wanted & passage.exists(), [&](Floats s, Floats gap, Mask going) HWY_ATTR {
                        const Floats needed = 0.5F * most_lift - gap * solid_->unit_m / (t + s + 1e-9F);
                        lift = select(going, max(lift, needed), lift);
                        return going & (lift <= most_lift);
@@ -129,43 +132,48 @@ public:
         const Points at = in_shape(point, footprint_m);
         const Floats step = clamped(0.3F * footprint_m / solid_->unit_m, 0.008F, 0.15F);
         Points gradient{0, 0, 0};
-        for (const Points& corner : {Points{1, 1, 1}, Points{1, -1, -1}, Points{-1, 1, -1}, Points{-1, -1, 1}})
+        for (const Points& corner :
+             {Points{1, 1, 1}, Points{1, -1, -1}, Points{-1, 1, -1}, Points{-1, -1, 1}})
             gradient = gradient + corner * gap_at(*solid_->shape, at + corner * step);
         const Points normal = normalised(transformed(glm::transpose(solid_->to_shape), gradient));
 
         const auto per_diameter = static_cast<float>(1 / solid_->rock.diameter_m);
-        const Floats own_place = 0.37F * static_cast<float>(solid_->rock.id & 63U);
+        const Floats own_place = 0.37F * static_cast<float>(solid_->texture_variant());
         const Points offset = point - centre_;
-        const RockTexture texture(offset * per_diameter + Points{own_place, own_place, 0}, footprint_m * per_diameter, wanted);
+        const RockTexture texture(offset * per_diameter + Points{own_place, own_place, 0},
+                                  footprint_m * per_diameter, wanted);
 
         // Dust reaches a ragged line above the foot, and lies on the tops of worn rocks.
         const Floats above_foot = (at.z - solid_->foot) * (solid_->unit_m * per_diameter);
         const float wear = static_cast<float>(solid_->shape_number) / rock_shape_count;
-        const Floats on_top = clamped(3 * (normal.z - 1.1F) + wear + 0.3F * texture.blotch, 0, 0.7F);
-        const Floats bare = clamped(9 * above_foot - 0.3F * texture.blotch) * (1 - on_top);
+        const Floats on_top = clamped(2 * (normal.z - 1) + wear + 0.3F * texture.blotch, 0, 0.8F);
+        const Floats bare = clamped(6 * above_foot - 0.3F * texture.blotch) * (1 - on_top);
 
         // Along the line from the centre, a gap of the whole radius is the whole offset.
         const Floats radius = sqrt(at.squared());
         const Floats clear = 0.1F * step - gap_at(*solid_->shape, at);
         const Points from_centre = transformed(glm::inverse(solid_->to_shape), at);
         const Floats reach_m = sqrt(from_centre.squared());
-        return {.normal = normal - texture.slope + normal * normal.dot(texture.slope),
-                .outward = from_centre * (1 / reach_m),
-                .sunk_m = clear / radius * reach_m,
-                .albedo = between(1, solid_->albedo, bare) * max(1 + texture.shade * (0.5F + 0.5F * bare), 0.3F),
-                .bare = bare};
+        return {
+            .normal = normal - texture.slope + normal * normal.dot(texture.slope),
+            .outward = from_centre * (1 / reach_m),
+            .sunk_m = clear / radius * reach_m,
+            .albedo = between(1, solid_->albedo, bare) * max(1 + texture.shade * (0.6F + 0.4F * bare), 0.3F),
+            .bare = bare};
     }
 
 private:
     HWY_INLINE Points in_shape(const Points& point, Floats footprint_m) const {
         Points offset = point - centre_;
         if (solid_->rock.diameter_m < 2 * Rocks::least_texels * cache_->lattice(level_).texel_m)
-            offset.z = offset.z + blend_of(*cache_, level_, footprint_m) * static_cast<float>(solid_->rock.height_m);
+            offset.z =
+                offset.z + blend_of(*cache_, level_, footprint_m) * static_cast<float>(solid_->rock.height_m);
         return transformed(solid_->to_shape, offset);
     }
 
     HWY_INLINE Passage passage_of(const RockRays& rays, float radius) const {
-        return {in_shape(rays.start, rays.footprint_m), transformed(solid_->to_shape, rays.per_m), rays.length_m, radius};
+        return {in_shape(rays.start, rays.footprint_m), transformed(solid_->to_shape, rays.per_m),
+                rays.length_m, radius};
     }
 
     Points centre_;

@@ -28,7 +28,7 @@ struct Block {
     explicit Block(Random& random) : long_axis(random_direction(random)) {
         for (glm::vec3& plane : planes) {
             plane = random_direction(random);
-            const float reach = 0.72F + 0.28F * square(glm::dot(plane, long_axis));
+            const float reach = 0.62F + 0.38F * square(glm::dot(plane, long_axis));
             plane /= reach * static_cast<float>(random.uniform(0.55, 0.92));
         }
     }
@@ -36,7 +36,7 @@ struct Block {
     /// The inverse of its radius. Edges are rounded over `softness`.
     HWY_INLINE Floats nearness(const Points& direction, float softness) const {
         const auto along = [&](const glm::vec3& v) HWY_ATTR { return direction.dot({v.x, v.y, v.z}); };
-        Floats most = sqrt(1.7F - 0.8F * along(long_axis) * along(long_axis));
+        Floats most = sqrt(2.1F - 1.25F * along(long_axis) * along(long_axis));
         for (const glm::vec3& plane : planes) {
             const Floats overlap = max(softness - abs(most - along(plane)), 0);
             most = max(most, along(plane)) + overlap * overlap * (0.25F / softness);
@@ -72,17 +72,20 @@ void make_shape(int number, RadialShape& shape) {
         for (int x = 0; x < 1 << RadialShape::row_bits; x += lanes) {
             const Points direction = directions_from(x, y);
             Floats nearness = HUGE_VALF;
-            for (const Block& block : blocks) nearness = min(nearness, block.nearness(direction, 0.03F + 0.2F * wear));
+            for (const Block& block : blocks)
+                nearness = min(nearness, block.nearness(direction, 0.03F + 0.2F * wear));
 
             // Creased noise on the new, and smooth on the worn.
             Floats radius = 1 / nearness;
-            Points place = direction * (2.4F * radius) + Points{noise_origin.x, noise_origin.y, noise_origin.z};
-            float amplitude = 0.115F;
+            Points place =
+                direction * (2.4F * radius) + Points{noise_origin.x, noise_origin.y, noise_origin.z};
+            radius = radius * (1 + 0.3F * lattice_noise(place * 0.6F).value);
+            float amplitude = 0.085F;
             for (int octave = 0; octave < 4; ++octave) {
                 const Floats noise = lattice_noise(place).value;
                 radius = radius + amplitude * between(1.4F * (0.3F - abs(noise)), noise, 0.3F + 0.7F * wear);
                 place = transformed(octave_turn, place) * 2;
-                amplitude *= 0.55F - 0.05F * wear;
+                amplitude *= 0.48F - 0.04F * wear;
             }
             store(radius, &radii[(y << RadialShape::row_bits) + x]);
             const Points point = direction * radius;
@@ -96,7 +99,9 @@ void make_shape(int number, RadialShape& shape) {
         return dvec3(least_lane(p.x), least_lane(p.y), least_lane(p.z)) * double{per_largest};
     };
     shape.extent = {least(low), -least(high * -1)};
-    const auto code = [&](std::size_t i) { return round_int(radii[i] * per_largest * RadialShape::code_of_one); };
+    const auto code = [&](std::size_t i) {
+        return round_int(radii[i] * per_largest * RadialShape::code_of_one);
+    };
     for (std::size_t i = 0; i + 1 < radii.size(); ++i) shape.pairs[i] = code(i) | code(i + 1) << 16;
 }
 

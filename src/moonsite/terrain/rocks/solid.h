@@ -11,7 +11,8 @@
 namespace moonsite {
 
 struct SolidRock {
-    /// In radii of the catalogue's diameter. Nothing of a rock, its fillet included, is further from its position.
+    /// In radii of the catalogue's diameter. Nothing of a rock, its fillet included, is further from its
+    /// position.
     static constexpr double reach = 2.4;
 
     Rock rock;
@@ -24,6 +25,9 @@ struct SolidRock {
     float foot;          ///< The shape's z at the top of the soil that is banked against it.
     float fillet_m;      ///< The height of that bank.
     float albedo;        ///< Relative to that of an average rock.
+
+    /// Chooses its bumps and speckle.
+    int texture_variant() const { return static_cast<int>(rock.id & 63U); }
 
     Bounds area() const { return {dvec2(bounds.min), dvec2(bounds.max)}; }
 };

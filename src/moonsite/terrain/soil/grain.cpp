@@ -40,7 +40,7 @@ Raster<float> resampled(const Raster<float>& values, const Grid& from, const Gri
 }  // namespace
 
 Grain::Grain(const Config& config, const SoilAlbedo& albedo)
-    : law_(config.relief), key_(config.seed, Layer::grain), albedo_(&albedo) {}
+    : law_(config.relief), key_(config.seed, Layer::grain), seed_(grain_seed(config)), albedo_(&albedo) {}
 
 const Swatch& Grain::swatch(int octave) const {
     LazySwatch& lazy = swatches_.at(octave - Swatch::finest_octave);
@@ -54,7 +54,8 @@ Swatch Grain::sample(const Grid& grid, const Window& window) const {
     const Grid native = Grid::of_octave(octave);
     if (grid != native) {
         const Swatch source = sample(native, resample_source(native, grid, window));
-        return {resampled(source.height_m, native, grid, window), resampled(source.shade, native, grid, window)};
+        return {resampled(source.height_m, native, grid, window),
+                resampled(source.shade, native, grid, window)};
     }
     Swatch sum{{window, 0}, {window, 0}};
     for (const int layer : {0, 1}) add_layer(layer, octave, sum);
@@ -71,12 +72,14 @@ void Grain::add_layer(int layer, int octave, Swatch& sum) const {
         return std::min((static_cast<float>(std::min(within, side - 1 - within)) + 0.5F) * per_texel, 1.0F);
     };
 
-    // The second layer's courses lie across the first's joints, and each course slides along by its own amount.
+    // The second layer's courses lie across the first's joints, and each course slides along by its own
+    // amount.
     const int rise = layer * side / 2;
     for (int row = floor_div(window.y - rise, side); row * side + rise < window.y_end(); ++row) {
-        const std::uint32_t course = scrambled(seed() + static_cast<std::uint32_t>(2 * row + layer));
+        const std::uint32_t course = scrambled(seed_ + static_cast<std::uint32_t>(2 * row + layer));
         const int slide = static_cast<int>(course & 15U) * side / 16;
-        for (int column = floor_div(window.x - slide, side); column * side + slide < window.x_end(); ++column) {
+        for (int column = floor_div(window.x - slide, side); column * side + slide < window.x_end();
+             ++column) {
             const std::uint32_t bits = scrambled(course + static_cast<std::uint32_t>(column));
             const Cut east(bits, side);
             const Cut north(bits >> 16U, side);
@@ -96,12 +99,14 @@ void Grain::strengthen_where_fresh(const Grid& grid, Raster<float>& heights) con
     constexpr int octave = -3;
     const Window& window = heights.window();
     const int finer_by = octave - std::ilogb(grid.texel_m);
-    const Raster<float> albedo = albedo_->sample(Grid::of_octave(octave), window.coarsened(1 << finer_by).grown(1));
+    const Raster<float> albedo =
+        albedo_->sample(Grid::of_octave(octave), window.coarsened(1 << finer_by).grown(1));
 
     // Bilinear, in steps of half a texel, which are whole numbers.
     const auto locate = [&](int texel) {
         const int halves = 2 * texel + 1 - (1 << finer_by);
-        return std::pair(halves >> (finer_by + 1), std::ldexp(static_cast<float>(halves & ((2 << finer_by) - 1)), -finer_by - 1));
+        return std::pair(halves >> (finer_by + 1),
+                         std::ldexp(static_cast<float>(halves & ((2 << finer_by) - 1)), -finer_by - 1));
     };
     std::vector<std::pair<int, float>> columns(window.width);
     for (int x = 0; x < window.width; ++x) columns[x] = locate(window.x + x);
@@ -110,10 +115,11 @@ void Grain::strengthen_where_fresh(const Grid& grid, Raster<float>& heights) con
         const auto [j, v] = locate(y);
         for_each_texel(strengths.window(), [&, j = j, v = v](int i, int) {
             const float value = albedo.at(i, j) + (albedo.at(i, j + 1) - albedo.at(i, j)) * v;
-            strengths.at(i, 0) = std::clamp(1 + 4 * (value - 1), 0.6F, 1.6F);
+            strengths.at(i, 0) = std::clamp(1 + 4 * (value - 1), 0.5F, 1.3F);
         });
         for (int x = 0; const auto& [i, u] : columns)
-            heights.at(window.x + x++, y) *= strengths.at(i, 0) + (strengths.at(i + 1, 0) - strengths.at(i, 0)) * u;
+            heights.at(window.x + x++, y) *=
+                strengths.at(i, 0) + (strengths.at(i + 1, 0) - strengths.at(i, 0)) * u;
     }
 }
 

@@ -1,8 +1,8 @@
 // The soil's grain: its relief below the terrain's finest octave, with its clods and pebbles.
 //
-// It is the sum of two layers. Each is laid like bricks, from squares that are cut out of one swatch at random
-// and mirrored at random. A square fades out in its last centimetre, where the other layer hides the joint. So
-// nothing repeats, and a shader finds the same grain in one image: see shaders/grain.glsl.
+// It is the sum of two layers. Each is laid like bricks, from squares that are cut out of one swatch at
+// random and mirrored at random. A square fades out in its last centimetre, where the other layer hides the
+// joint. So nothing repeats, and a shader finds the same grain in one image: see shaders/grain.glsl.
 #pragma once
 
 #include <mutex>
@@ -13,6 +13,15 @@
 
 namespace moonsite {
 
+inline bool has_grain(const ReliefConfig& law) {
+    return law.clods_per_m2 > 0 || law.grain_slope_deg > 0;
+}
+
+/// It chooses the squares.
+inline std::uint32_t grain_seed(const Config& config) {
+    return static_cast<std::uint32_t>(Key(config.seed, Layer::grain).bits());
+}
+
 /// Any thread may ask.
 class Grain {
 public:
@@ -22,11 +31,10 @@ public:
     /// `albedo` must outlive this.
     Grain(const Config& config, const SoilAlbedo& albedo);
 
-    bool exists() const { return law_.clods_per_m2 > 0 || law_.grain_slope_deg > 0; }
-    bool shows_on(const Grid& grid) const { return exists() && std::ilogb(grid.texel_m) <= Swatch::coarsest_octave; }
-
-    /// It chooses the squares.
-    std::uint32_t seed() const { return static_cast<std::uint32_t>(key_.bits()); }
+    bool exists() const { return has_grain(law_); }
+    bool shows_on(const Grid& grid) const {
+        return exists() && std::ilogb(grid.texel_m) <= Swatch::coarsest_octave;
+    }
 
     /// Made on first use.
     const Swatch& swatch(int octave) const;
@@ -45,6 +53,7 @@ private:
 
     ReliefConfig law_;
     Key key_;
+    std::uint32_t seed_;
     const SoilAlbedo* albedo_;
     mutable std::array<LazySwatch, Swatch::coarsest_octave - Swatch::finest_octave + 1> swatches_;
 };
