@@ -55,3 +55,7 @@ light:
   bounce: false
   colour: false
   resolved_roughness: false
+
+show:
+  tone: openspace
+  views: reference

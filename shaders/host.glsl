@@ -19,7 +19,7 @@ uniform float specularIntensity;
 uniform vec3 lightDirectionsViewSpace[8];
 uniform float lightIntensities[8];
 
-// The light slots, in the order of nodes.asset. Each is a direction and a number; one is free.
+// The light slots, in the order of nodes.asset. Each is a direction and a number.
 const int SLOT_SUN = 0;             // toward it, and its switch
 const int SLOT_EARTH = 1;           // the same
 const int SLOT_LAMP_FORWARD = 2;    // the lamp's axis, and the width of its beam in radians
@@ -27,6 +27,7 @@ const int SLOT_LAMP_UP = 3;         // from the eye to the lamp, and how many me
 const int SLOT_SUN_DISTANCE = 4;    // over the mean distance
 const int SLOT_EARTH_DISTANCE = 5;
 const int SLOT_LAMP_POWER = 6;      // irradiance on its axis at 1 m
+const int SLOT_GRAIN = 7;           // a switch
 
 vec3 slotDirection(int slot) {
     return normalize(lightDirectionsViewSpace[slot] * mat3(modelViewTransform));
@@ -34,6 +35,7 @@ vec3 slotDirection(int slot) {
 
 float liveGain() { return pow(10.0, 6.0 * ambientIntensity); }
 float liveLamp() { return diffuseIntensity; }
+bool liveGrain() { return lightIntensities[SLOT_GRAIN] > 0.0; }
 int liveMode() { return int(10.0 * specularIntensity + 0.5); }
 
 // The radiance that OpenSpace's default tone map displays as `colour`.
@@ -48,7 +50,7 @@ const vec3 MISCONFIGURED = vec3(9.0, 0.0, 9.0);
 // the uniforms above that a program does not use.
 Fragment fragmentAt(vec3 fromEye, vec3 normal, vec3 radiance) {
     Fragment fragment;
-    bool asInstalled = performShading && !performManualDepthTest && nLightSources > SLOT_LAMP_POWER;
+    bool asInstalled = performShading && !performManualDepthTest && nLightSources > SLOT_GRAIN;
     fragment.color = vec4(asInstalled ? radiance : MISCONFIGURED, opacity);
     fragment.gPosition = vec4(mat3(modelViewTransform) * fromEye, 1.0);
     fragment.gNormal = vec4(normalize(mat3(normalTransform) * normal), 0.0);

@@ -13,6 +13,7 @@
 #include "moonsite/config/dem_config.h"
 #include "moonsite/config/ground_config.h"
 #include "moonsite/config/prop_config.h"
+#include "moonsite/config/show_config.h"
 #include "moonsite/core/math.h"
 #include "moonsite/core/numerals.h"
 
@@ -55,6 +56,7 @@ struct RectangleConfig {
 struct LevelConfig {
     double reach_m{};
     double quality{};
+    std::vector<dvec2> places_m;
     std::vector<RectangleConfig> rectangles;
 };
 
@@ -87,16 +89,6 @@ struct LightConfig {
     double earth_albedo{};
 };
 
-struct ViewConfig {
-    std::string title;
-    std::string time;
-    double azimuth_deg{};
-    double elevation_deg{};
-    double exposure{};
-    double mode{};
-    bool lamp{};
-};
-
 enum class PresetSource : std::uint8_t {
     given,     ///< By the user, or by a stored site.
     open,      ///< Nothing has chosen one yet.
@@ -123,7 +115,9 @@ struct Config {
     LightConfig light;
     GlobeConfig globe;
     std::vector<PropConfig> props;
+    ShowConfig show;
     std::vector<ViewConfig> views;
+    std::vector<FlightConfig> flights;
     std::set<std::string> asked;  ///< The keys that the user set. The others follow the preset.
 };
 

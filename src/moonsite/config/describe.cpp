@@ -201,6 +201,7 @@ std::string parameter_reference() {
                             option.meaning);
     }
     return text + record_table<PropConfig>("Prop settings") + record_table<ViewConfig>("View settings") +
+           record_table<FlightConfig>("Flight settings") + record_table<WaypointConfig>("Waypoint settings") +
            record_table<Rig>("Camera rig") + record_table<LampConfig>("Rig lamps");
 }
 

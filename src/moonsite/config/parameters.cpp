@@ -27,6 +27,8 @@ std::vector<Parameter> general_parameters(Config& config) {
          "Hardware on the ground: maps of the prop settings."},
         {"views", records(config.views), "[]", assumed,
          "Views of your own, after the built-in ones: maps of the view settings."},
+        {"flights", records(config.flights), "[]", assumed,
+         "Flights of your own: maps of the flight settings. One with a built-in flight's name replaces it."},
 
         {"site.latitude_deg", number(site.latitude_deg, -90, 90), "0.67409", quoted,
          "North positive. The default is Apollo 11 (LROC). `site: Shackleton` sets both, as `--site` does."},
@@ -76,6 +78,8 @@ std::vector<Parameter> scene_parameters(Config& config) {
          "The 2:1 levels continue until they reach this far from the rover's path."},
         {"levels.quality", number(levels.quality, 0.25, 4), "1", assumed,
          "Each 2:1 level covers the path and 512 texels round it, times this."},
+        {"levels.places_m", &levels.places_m, "[]", assumed,
+         "Further `[east, north]` points where the ground is as fine as along the path."},
         {"levels.rectangles", &levels.rectangles, "[]", assumed,
          "In place of 2:1 levels: `[texel_m, columns, rows, blend_m]` centred on the site, finest first."},
 
@@ -133,25 +137,9 @@ std::vector<std::string> preset_names() {
 std::vector<Parameter> parameters(Config& config) {
     std::vector<Parameter> all;
     for (const auto section :
-         {general_parameters, ground_parameters, feature_parameters, scene_parameters, globe_parameters})
+         {general_parameters, ground_parameters, feature_parameters, scene_parameters, globe_parameters, show_parameters})
         std::ranges::move(section(config), std::back_inserter(all));
     return all;
-}
-
-std::vector<Parameter> parameters(ViewConfig& view) {
-    using enum Source;
-    // clang-format off
-    return {
-        {"title", &view.title, "Untitled", assumed, "On the dashboard and the action."},
-        {"time", &view.time, "morning", assumed, "`morning`, `noon`, `evening`, `night`, or a UTC time."},
-        {"azimuth_deg", number(view.azimuth_deg, -360, 360), "270", assumed, "Where the rover looks, clockwise from north."},
-        {"elevation_deg", number(view.elevation_deg, -85, 85), "0", assumed, "Above level."},
-        {"exposure", number(view.exposure, -1, 2), "0.1", assumed,
-         "The gain is 10^(6 exposure): 0.1 suits the day, 0.5 the lamp and 0.72 earthshine."},
-        {"mode", number(view.mode, 0, 10), "10", assumed, "What is shown; 10 is the full physics."},
-        {"lamp", &view.lamp, "false", assumed, "Whether the lamp is on."},
-    };
-    // clang-format on
 }
 
 }  // namespace moonsite

@@ -71,14 +71,17 @@ struct Parameter {
     std::string_view meaning;
 };
 
-/// Those of the statistical ground, and of the globe.
+/// Those of the statistical ground, the globe and the show.
 std::vector<Parameter> ground_parameters(Config& config);
 std::vector<Parameter> globe_parameters(Config& config);
+std::vector<Parameter> show_parameters(Config& config);
 
 /// Every parameter, bound to the fields of `config`.
 std::vector<Parameter> parameters(Config& config);
 std::vector<Parameter> parameters(PropConfig& prop);
 std::vector<Parameter> parameters(ViewConfig& view);
+std::vector<Parameter> parameters(FlightConfig& flight);
+std::vector<Parameter> parameters(WaypointConfig& waypoint);
 
 template <class Record>
 RecordsField records(std::vector<Record>& list) {

@@ -3,6 +3,7 @@
 #include "moonsite/config/address.h"
 #include "moonsite/config/describe.h"
 #include "moonsite/core/error.h"
+#include "moonsite/core/text.h"
 
 namespace moonsite {
 namespace {
@@ -62,6 +63,55 @@ void validate_auto(const std::vector<DemConfig>& rasters, bool takes_detail) {
     }
 }
 
+void require_within(const std::string& what, const std::vector<double>& values, double low, double high) {
+    for (const double value : values) {
+        if (!(value >= low && value <= high))
+            throw InputError("{} must be from {} to {}, not {}", what, low, high, value);
+    }
+}
+
+void validate_waypoint(const WaypointConfig& waypoint, const std::string& where) {
+    if (waypoint.position_m.size() > 1 || waypoint.look_at_m.size() > 1)
+        throw InputError("{}: position_m and look_at_m must each be one point", where);
+    if (!waypoint.position_m.empty() && !waypoint.place.empty())
+        throw InputError("{}: give position_m or place, not both", where);
+    const bool has_angles = waypoint.facing != Facing::as_before || !waypoint.azimuth_deg.empty() ||
+                            !waypoint.elevation_deg.empty();
+    if (has_angles && !waypoint.look_at_m.empty())
+        throw InputError("{}: give look_at_m, or facing, azimuth_deg and elevation_deg, not both", where);
+    for (const dvec2 point : waypoint.look_at_m)
+        require_within(where + ": look_at_m", {point.x, point.y}, -max_reach_m, max_reach_m);
+    require_within(where + ": height_m", waypoint.height_m, 0.5, 1e8);
+    require_within(where + ": azimuth_deg", waypoint.azimuth_deg, -360, 360);
+    require_within(where + ": elevation_deg", waypoint.elevation_deg, -90, 90);
+}
+
+void validate_flights(const std::vector<FlightConfig>& flights) {
+    std::set<std::string> names;
+    for (const FlightConfig& flight : flights) {
+        const auto allowed = [](unsigned char c) { return c < 128 && (std::isalnum(c) != 0 || c == '_'); };
+        if (flight.name.empty() || flight.name.size() > 64 || !std::ranges::all_of(flight.name, allowed)) {
+            throw InputError("flights: each needs a name of up to 64 letters, digits and _, not '{}'",
+                             flight.name);
+        }
+        if (!names.insert(lower_case(flight.name)).second)
+            throw InputError("flights: two are named {}", flight.name);
+        if (flight.waypoints.size() < 2)
+            throw InputError("flight {} needs at least two waypoints", flight.name);
+        require_within("flight " + flight.name + ": exposure", flight.exposure, -1, 2);
+        double seconds = 0;
+        for (std::size_t i = 0; i < flight.waypoints.size(); ++i) {
+            const std::string where = fmt::format("flight {}, waypoint {}", flight.name, i + 1);
+            validate_waypoint(flight.waypoints[i], where);
+            if (i == 0) continue;
+            require_within(where + ": seconds", {flight.waypoints[i].seconds}, 0.1, 3600);
+            seconds += flight.waypoints[i].seconds;
+        }
+        if (seconds > 3600)
+            throw InputError("flight {} lasts {:.0f} s; the limit is an hour", flight.name, seconds);
+    }
+}
+
 }  // namespace
 
 void validate(const Config& config) {
@@ -73,6 +123,12 @@ void validate(const Config& config) {
     require_ordered("craters", "depth_ratio", config.craters.min_depth_ratio, config.craters.max_depth_ratio);
     require_ordered("rocks", "diameter_m", config.rocks.min_diameter_m, config.rocks.max_diameter_m);
     validate_rectangles(config);
+    validate_flights(config.flights);
+    for (const ViewConfig& view : config.views) require_within("views: exposure", view.exposure, -1, 2);
+    if (!config.levels.places_m.empty() && !config.levels.rectangles.empty())
+        throw InputError("levels.places_m needs levels that follow the path, and levels.rectangles do not");
+    for (const dvec2 point : config.levels.places_m)
+        require_within("levels.places_m", {point.x, point.y}, -config.levels.reach_m, config.levels.reach_m);
     validate_auto(config.dems, true);
     validate_auto(config.albedo.mosaics, false);
     if (!config.download_mirror.empty() && !is_url(config.download_mirror))

@@ -16,6 +16,7 @@ enum Slot : std::uint8_t {
     sun_distance_slot,    ///< Over the mean distance.
     earth_distance_slot,  ///< The same.
     lamp_power_slot,      ///< Irradiance on its axis at 1 m.
+    grain_slot,           ///< A switch.
 };
 
 constexpr double modes_per_unit = 10;
@@ -54,6 +55,7 @@ EngineState encode(const Scene& scene, EngineState installed) {
         model.lights.at(sun_distance_slot).intensity = scene.sun.distance_m / astronomical_unit_m;
         model.lights.at(earth_distance_slot).intensity = scene.earth.distance_m / earth_mean_distance_m;
         for (const Lamp& lamp : scene.lamps) encode_lamp(lamp, scene.camera.eye, site_to_view, model);
+        model.lights.at(grain_slot).intensity = scene.grain ? 1 : 0;
         model.ambient = exposure_of(scene.gain);
         model.diffuse = scene.lamps.empty() ? 0 : 1;
         model.specular = static_cast<int>(scene.mode) / modes_per_unit;
@@ -83,7 +85,8 @@ Scene decode(const EngineState& state) {
                 .sun = body(sun_slot, sun_distance_slot, astronomical_unit_m),
                 .earth = body(earth_slot, earth_distance_slot, earth_mean_distance_m),
                 .gain = gain_of(site.ambient),
-                .mode = static_cast<Mode>(round_int(site.specular * modes_per_unit))};
+                .mode = static_cast<Mode>(round_int(site.specular * modes_per_unit)),
+                .grain = site.lights.at(grain_slot).intensity > 0};
     if (site.diffuse > 0) {
         scene.lamps = {decode_lamp(state)};
         scene.lamps[0].intensity_cd *= site.diffuse;

@@ -1,6 +1,7 @@
 // From radiance to a picture for a display.
 #pragma once
 
+#include "moonsite/config/show_config.h"
 #include "moonsite/core/image.h"
 #include "moonsite/core/raster.h"
 
@@ -25,11 +26,6 @@ private:
 /// Exposed radiance up to this is shown in proportion. A shoulder takes all that is brighter smoothly to
 /// white.
 inline constexpr double shoulder_from = 0.6;
-
-enum class Tone : std::uint8_t {
-    srgb,       ///< Through the shoulder, and encoded for a display.
-    openspace,  ///< OpenSpace's default curve.
-};
 
 /// OpenSpace's default curve, for one channel of exposed radiance.
 std::uint8_t openspace_tone(float value);

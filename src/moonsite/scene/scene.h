@@ -48,6 +48,7 @@ struct Scene {
     std::vector<Lamp> lamps{};
     double gain = 1;  ///< The exposure: it multiplies radiance on its way to a display.
     Mode mode = Mode::full;
+    bool grain = true;  ///< Whether the soil has its grain, which the two renderers draw in different ways.
 };
 
 /// With the Sun and Earth where they are at `time`, and no lamp.

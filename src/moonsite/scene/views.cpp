@@ -143,7 +143,7 @@ Tour plan_tour(const Site& site, const RoverPath& path) {
     for (View& view : tour.views) view.lighting.exposure -= exposure_of(std::max(brighter, 1.0));
     for (const ViewConfig& view : config.views) {
         add(view.title, times.named(view.time), facing(view.azimuth_deg, view.elevation_deg),
-            {view.exposure, 1, 1, view.lamp ? 1.0 : 0.0}, static_cast<Mode>(round_int(view.mode)));
+            {view.exposure.empty() ? daylight.exposure : view.exposure[0], 1, 1, view.lamp ? 1.0 : 0.0}, static_cast<Mode>(round_int(view.mode)));
     }
     return tour;
 }
