@@ -1,7 +1,8 @@
-// Times frames of the site's shader beside the plain one: bench-frames CT18B1_SITE MARE_SITE OUT_FOLDER
+// Times frames of the site's shader beside the plain one: bench-frames CT18B1_SITE MARE_SITE SHADERS OUT_FOLDER
 #include <fmt/ranges.h>
 
 #include <chrono>
+#include <ctime>
 
 #include "cli.h"
 #include "moonsite/geo/sky.h"
@@ -70,25 +71,41 @@ void write_plain(const Site& site, const fs::path& folder, const fs::path& sourc
     fs::copy_file(sources / "plain_fs.glsl", folder / "plain_fs.glsl", fs::copy_options::overwrite_existing);
 }
 
-/// The least of three, after one that loads and compiles.
-double frame_seconds(Renderer& renderer, const EngineState& scene, const fs::path& picture) {
-    write_file(picture, Png(renderer.draw(scene).displayed()).pieces());
-    std::chrono::duration<double> least(1e9);
-    for (int run = 0; run < 3; ++run) {
-        const auto start = std::chrono::steady_clock::now();
-        renderer.draw(scene);
-        least = std::min<std::chrono::duration<double>>(least, std::chrono::steady_clock::now() - start);
+struct Timing {
+    int runs = 3;
+    bool cpu_time = false;
+
+    double now_s() const {
+        if (cpu_time) return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+        return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
     }
-    return least.count();
+};
+
+/// The least of the runs, after one that loads and compiles.
+double frame_seconds(Renderer& renderer, const EngineState& scene, const Timing& timing,
+                     const fs::path& picture) {
+    write_file(picture, Png(renderer.draw(scene).displayed()).pieces());
+    double least_s = HUGE_VAL;
+    for (int run = 0; run < timing.runs; ++run) {
+        const double start_s = timing.now_s();
+        renderer.draw(scene);
+        least_s = std::min(least_s, timing.now_s() - start_s);
+    }
+    return least_s;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app("Times frames at 1280 x 720, beside those of a plain shader.", "bench-frames");
+    CLI::App app("Times frames beside those of a plain shader.", "bench-frames");
     std::array<std::string, 4> paths;
     for (std::size_t i = 0; const char* name : {"ct18b1", "mare", "shaders", "out"})
         app.add_option(name, paths.at(i++))->required();
+    int width = 1280;
+    Timing timing;
+    app.add_option("--width", width, "Of a 16:9 frame, in pixels")->check(CLI::Range(16, 8192));
+    app.add_option("--runs", timing.runs, "Of each frame; the fastest counts")->check(CLI::PositiveNumber);
+    app.add_flag("--cpu-time", timing.cpu_time, "In place of wall time: for software OpenGL on a busy machine");
     return run_command(app, argc, argv, [&] {
         const fs::path out = paths[3];
         const std::array sites{Site(paths[0]), Site(paths[1])};
@@ -97,7 +114,7 @@ int main(int argc, char** argv) {
         const fs::path assets = out / names[0].asset_folder();
         write_plain(sites[0], assets, paths[2]);
         std::array viewers{InstalledViews(out, names[0]), InstalledViews(out, names[1])};
-        Renderer renderer({});
+        Renderer renderer({.size = {width, width * 9 / 16}});
 
         fmt::print("{:<12} {:>8} {:>9} {:>7} {:>15} {:>13}\n", "frame", "plain s", "ct18b1 s", "mare s",
                    "ct18b1 / plain", "mare / plain");
@@ -112,10 +129,10 @@ int main(int argc, char** argv) {
             EngineState plain = scenes[0];
             plain.models[0].geometry = assets / "plain.glb";
             plain.models[0].fragment_shader = assets / "plain_fs.glsl";
-            const double yardstick = frame_seconds(renderer, plain, out / (view + "_plain.png"));
-            const dvec2 ours(frame_seconds(renderer, scenes[0], out / (view + "_ct18b1.png")),
-                             frame_seconds(renderer, scenes[1], out / (view + "_mare.png")));
-            fmt::print("{:<12} {:8.3f} {:9.3f} {:7.3f} {:15.2f} {:13.2f}\n", view, yardstick, ours.x, ours.y,
+            const double yardstick = frame_seconds(renderer, plain, timing, out / (view + "_plain.png"));
+            const dvec2 ours(frame_seconds(renderer, scenes[0], timing, out / (view + "_ct18b1.png")),
+                             frame_seconds(renderer, scenes[1], timing, out / (view + "_mare.png")));
+            fmt::print("{:<12} {:8.4f} {:9.4f} {:7.4f} {:15.2f} {:13.2f}\n", view, yardstick, ours.x, ours.y,
                        ours.x / yardstick, ours.y / yardstick);
         }
         return 0;

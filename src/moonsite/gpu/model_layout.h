@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
@@ -21,6 +22,19 @@ struct ModelLayout {
     double lowest_m = 0;                    ///< Bounds on the whole surface.
     double highest_m = 0;
     std::vector<double> roughness{};  ///< See `unresolved_roughness`.
+    std::uint32_t stamp = 0;  ///< A hash that the tables hold too, by which the shaders know them.
 };
+
+/// What OpenSpace holds on the GPU for images of this many pixels in all, and for the rest of a bundle.
+inline double gpu_bytes(double pixels) {
+    constexpr double padded_with_mipmaps = 4.0 * 4 / 3;
+    constexpr double globe_and_detail_bytes = 22e6;
+    return pixels * padded_with_mipmaps + globe_and_detail_bytes;
+}
+
+inline double gpu_bytes(const ModelLayout& model) {
+    return gpu_bytes(1.0 * model.atlas_size.x * model.atlas_size.y +
+                     1.0 * model.table_size.x * model.table_size.y);
+}
 
 }  // namespace moonsite
