@@ -75,17 +75,18 @@ void make_shape(int number, RadialShape& shape) {
             for (const Block& block : blocks)
                 nearness = min(nearness, block.nearness(direction, 0.03F + 0.2F * wear));
 
-            // Creased noise on the new, and smooth on the worn.
+            // Broad ridges and fine crevices, which wear softens.
             Floats radius = 1 / nearness;
             Points place =
                 direction * (2.4F * radius) + Points{noise_origin.x, noise_origin.y, noise_origin.z};
             radius = radius * (1 + 0.3F * lattice_noise(place * 0.6F).value);
-            float amplitude = 0.085F;
-            for (int octave = 0; octave < 4; ++octave) {
+            float amplitude = 0.08F;
+            for (int octave = 0; octave < 5; ++octave) {
                 const Floats noise = lattice_noise(place).value;
-                radius = radius + amplitude * between(1.4F * (0.3F - abs(noise)), noise, 0.3F + 0.7F * wear);
+                const Floats creased = 1.5F * (octave < 2 ? 0.3F - abs(noise) : abs(noise) - 0.3F);
+                radius = radius + amplitude * between(creased, noise, 0.2F + 0.5F * wear);
                 place = transformed(octave_turn, place) * 2;
-                amplitude *= 0.48F - 0.04F * wear;
+                amplitude *= 0.58F - 0.05F * wear;
             }
             store(radius, &radii[(y << RadialShape::row_bits) + x]);
             const Points point = direction * radius;

@@ -9,6 +9,10 @@ namespace {
 constexpr double least_burial = 0.12;
 constexpr double most_burial = 0.7;
 
+/// It is also this much deeper than its height needs, so that no dip in the soil's grain leaves it in the
+/// air, and dust reaches half as far up its sides.
+constexpr double grain_m = 0.008;
+
 /// Roughly normal, and within 2.45 deviations of its mean.
 double about(Random& random, double mean, double deviation) {
     return mean + deviation * std::sqrt(6.0) * (random.uniform() + random.uniform() - 1);
@@ -29,8 +33,9 @@ SolidRock random_solid(const Rock& rock, Random random) {
     // length and width, and whatever thickness its height does not show is buried.
     const double width_over_length = std::clamp(about(random, 0.75, 0.11), 0.55, 1.0);
     const double height_m = std::max(rock.height_m, 1e-3 * rock.diameter_m);
-    const double thickness_m = std::clamp(about(random, 0.68, 0.13) * rock.diameter_m,
-                                          height_m / (1 - least_burial), height_m / (1 - most_burial));
+    const double thickness_m = std::min(
+        std::max(about(random, 0.72, 0.15) * rock.diameter_m, height_m / (1 - least_burial) + grain_m),
+        height_m / (1 - most_burial));
     const double burial = 1 - height_m / thickness_m;
     const double age = (burial - least_burial) / (0.6 - least_burial);
     const int number = std::clamp(floor_int(about(random, 0.2 + 0.7 * age, 0.2) * rock_shape_count), 0,
@@ -47,18 +52,20 @@ SolidRock random_solid(const Rock& rock, Random random) {
                                   SolidRock::reach * rock.diameter_m / 2);
 
     // Old rocks have fillets of up to half their height.
-    const double fillet_m = smooth_step(2 * age - 0.3) * random.uniform(0.15, 0.5) * std::min(height_m, rock.diameter_m);
+    const double fillet_m =
+        smooth_step(2 * age) * random.uniform(0.15, 0.5) * std::min(height_m, rock.diameter_m);
     const double centre_m = height_m - shape.extent.max.z * unit_m.z;
     return {.rock = rock,
             .shape_number = number,
             .shape = &shape,
             .centre = {rock.position, centre_m},
-            .to_shape = glm::transpose(dmat3(dvec3(along / unit_m.x, 0), dvec3(across / unit_m.y, 0), dvec3(0, 0, 1 / unit_m.z))),
+            .to_shape = glm::transpose(
+                dmat3(dvec3(along / unit_m.x, 0), dvec3(across / unit_m.y, 0), dvec3(0, 0, 1 / unit_m.z))),
             .bounds = {{rock.position - half_m, height_m - thickness_m}, {rock.position + half_m, height_m}},
             .unit_m = static_cast<float>(unit_m.z),
-            .foot = static_cast<float>((fillet_m - centre_m) / unit_m.z),
+            .foot = static_cast<float>((fillet_m + grain_m / 2 - centre_m) / unit_m.z),
             .fillet_m = static_cast<float>(fillet_m),
-            .albedo = static_cast<float>(about(random, 1.05 - 0.15 * age, 0.14))};
+            .albedo = static_cast<float>(about(random, 1.05 - 0.25 * age, 0.14))};
 }
 
 void stand_on(SolidRock& solid, double height_m, dvec2 gradient) {

@@ -12,7 +12,7 @@ inline double T(const char* n, double d) {
 }
 namespace {
 
-enum class Part : std::uint8_t { patches, relief, shade, clods };
+enum class Part : std::uint8_t { patches, relief, shade, clods, dimples };
 
 /// The sizes of clods are assumed, and chosen to resemble Apollo photographs. Counts fall as this power of
 /// size.
@@ -99,7 +99,7 @@ struct Clod {
 void draw(const Clod& clod, const Grid& grid, const Raster<float>& relief, Raster<float>& tops,
           Raster<float>& shade) {
     // One that is narrower than the lattice can show is spread out, and lowered to cast as much shadow.
-    static const double least = T("LEAST", 0.9), crumble = T("CRUMBLE", 1.5);
+    static const double least = T("LEAST", 0.9), crumble = T("CRUMBLE", 0.7);
     const double radius_m = std::max(0.65 * clod.diameter_m, least * grid.texel_m);
     const double kept = 0.65 * clod.diameter_m / radius_m;
     const auto edge = static_cast<float>(radius_m / grid.texel_m);
@@ -147,6 +147,31 @@ void for_each_clod(const ReliefConfig& law, Key key, const Patches& patches, dou
     }
 }
 
+/// The pits of small impacts, and the soft mounds of clods that have fallen to dust.
+void add_dimples(const ReliefConfig& law, Key key, const Grid& grid, Swatch& swatch) {
+    constexpr double least_m = 0.02;
+    constexpr double widest_m = 0.12;
+    const double per_m2 = T("DIMP", 250), deep = T("DEEP", 1);
+    Random random(key);
+    for (int i = 0; i < round_int(per_m2 / 2 * square(Swatch::side_m)); ++i) {
+        const dvec2 place{random.uniform(0, Swatch::side_m), random.uniform(0, Swatch::side_m)};
+        const double radius_m = least_m / 2 / std::sqrt(random.uniform(square(least_m / widest_m), 1));
+        const double height_m = deep * radians(law.grain_slope_deg) * radius_m * random.uniform(-2.6, 2.2);
+        const double shade = random.uniform(-0.06, 0.06);
+        if (2 * radius_m < grid.texel_m) continue;
+        const Window texels =
+            grid.covering(Bounds::around(place, 1.4 * radius_m)).clipped(swatch.shade.window());
+        for_each_texel(texels, [&](int x, int y) {
+            const dvec2 offset = (grid.centre(x, y) - place) / radius_m;
+            const double r2 = glm::dot(offset, offset);
+            // A pit has a low rim, and a mound a shallow moat.
+            const double swell = square(std::max(1 - r2 / 2, 0.0));
+            swatch.height_m.at(x, y) += static_cast<float>(height_m * swell * (1 - 1.2 * r2));
+            swatch.shade.at(x, y) += static_cast<float>(shade * swell);
+        });
+    }
+}
+
 void remove_mean(Raster<float>& values, const Window& window) {
     double sum = 0;
     for_each_texel(window, [&](int x, int y) { sum += values.at(x, y); });
@@ -165,7 +190,7 @@ Swatch make_swatch(const ReliefConfig& law, Key key, int octave) {
     // The terrain's own octaves end above this one. Relief is rougher where the clods lie thickly.
     constexpr int first_relief_octave = -6;
     const auto slope = static_cast<float>(std::tan(radians(law.grain_slope_deg)) / std::sqrt(2.0));
-    const float base = T("BASE", 0.5), fine = T("FINE", 3), first = T("FIRST", 1), mott = T("MOTT", 0.015);
+    const float base = T("BASE", 0.4), fine = T("FINE", 2.5), first = T("FIRST", 1), mott = T("MOTT", 0.022);
     std::array<float, 5> gains{};
     for (int i = 0; i < 5; ++i) gains[i] = std::pow(T("RISE", 1.3), i - 2) * (i ? 1 : first);
     const auto relief = [&](int k, int x, int y) {
@@ -178,6 +203,8 @@ Swatch make_swatch(const ReliefConfig& law, Key key, int octave) {
     Swatch swatch{fractal_noise(key_of(Part::relief), std::max(first_relief_octave, octave), octave, relief),
                   fractal_noise(key_of(Part::shade), Swatch::coarsest_octave, octave,
                                 [=](int k, int, int) { return mottling * (k <= -8 ? fine : 1); })};
+
+    if (law.grain_slope_deg > 0) add_dimples(law, key_of(Part::dimples), grid, swatch);
 
     Raster<float> tops(window_of(octave), 0);
     for_each_clod(law, key_of(Part::clods), patches,
