@@ -161,7 +161,7 @@ float grainFactor(vec2 map, vec3 normal, vec3 toLight, vec3 toEye, float pixelM,
     for (bool going = true; going && swatch < SWATCH_COUNT; ++swatch) {
         float finestM = FINEST_GRAIN_M * float(1 << SWATCH_OCTAVES * swatch);
         float lacking = clamp(log2(texelM / finestM) / float(SWATCH_OCTAVES), 0.0, 1.0);
-        float strength = swatch == 0 ? clamp(1.0 + 4.0 * (albedo - 1.0), 0.5, 1.3) : missing * sqrt(lacking);
+        float strength = swatch == 0 ? clamp(1.0 + 3.0 * (albedo - 1.0), 0.6, 1.3) : missing * sqrt(lacking);
         factor *= swatchFactor(swatch, map / finestM, pixelM / finestM, strength, light, eye);
         going = missing > 0.0 && texelM > finestM * float(1 << SWATCH_OCTAVES);
     }

@@ -116,7 +116,7 @@ RockTexture rockTexture(vec3 place, float footprint) {
         vec4 noise = latticeNoise(turn * place / cell);
         float resolved = min(cell / footprint - 1.0, 1.0);
         float pit = octave < 2 ? 0.0 : clamp(6.0 * (noise.w - 0.5), 0.0, 1.0);
-        float steepness = octave < 1 ? 0.0 : 0.24 - 0.8 * pit;
+        float steepness = octave < 1 ? 0.0 : 0.19 - 0.7 * pit;
         sum.slope += noise.xyz * turn * (steepness * resolved);
         sum.shade += (0.14 * noise.w - 0.3 * pit) * resolved;
         if (octave < 4) sum.blotch += noise.w * resolved;

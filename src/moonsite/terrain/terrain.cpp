@@ -72,7 +72,8 @@ Sample Terrain::sample(const Grid& grid, const Window& window, Channels channels
     channels.ground = channels.ground || (rocks_.are_solid() && (channels.rock_height || channels.solids));
 
     Sample result;
-    if (channels.ground) result.ground = channels.enlarge ? enlarged_ground(grid, window) : ground(grid, window);
+    if (channels.ground)
+        result.ground = channels.enlarge ? enlarged_ground(grid, window) : ground(grid, window);
     if (channels.provenance) result.provenance = provenance(grid, window);
     if (channels.rock_id) result.rock_id = {window, 0};
     if (channels.rock_height) result.rock_height = {window, 0};
@@ -82,6 +83,7 @@ Sample Terrain::sample(const Grid& grid, const Window& window, Channels channels
         if (channels.ground)
             for_each_texel(window, [&](int x, int y) { result.ground.at(x, y) += grain.height_m.at(x, y); });
         result.grain_shade = std::move(grain.shade);
+        result.grain_variance = grain.slope_variance;
     }
     if (channels.rock_height) {
         if (!rocks_.are_solid()) rocks_.draw(grid, result.rock_height, result.rock_id);
@@ -94,7 +96,8 @@ Sample Terrain::sample(const Grid& grid, const Window& window, Channels channels
         const auto rock = static_cast<float>(config_.rocks.albedo_ratio);
         for_each_texel(window, [&](int x, int y) {
             const float soil = result.grain_shade.empty() ? 1 : 1 + result.grain_shade.at(x, y);
-            result.albedo.at(x, y) = result.soil_albedo.at(x, y) * (result.rock_height.at(x, y) > 0 ? rock : soil);
+            result.albedo.at(x, y) =
+                result.soil_albedo.at(x, y) * (result.rock_height.at(x, y) > 0 ? rock : soil);
         });
     }
     return result;
@@ -120,12 +123,14 @@ void Terrain::add_solids(const Grid& grid, Channels channels, Sample& sample) co
         rocks_.solids_near(area, are_wanted ? Rocks::least_texels * grid.texel_m : least_with_fillet_m);
     if (are_wanted) {
         std::ranges::copy_if(near, std::back_inserter(sample.solids), [&](const SolidRock& solid) {
-            return Bounds{area.min - solid.area().size() / 2.0, area.max + solid.area().size() / 2.0}.contains(solid.rock.position);
+            return Bounds{area.min - solid.area().size() / 2.0, area.max + solid.area().size() / 2.0}
+                .contains(solid.rock.position);
         });
         stand(sample.solids, grid, sample.ground);
     }
     for (const SolidRock& solid : near) {
-        if (channels.fillets && solid.rock.diameter_m >= least_with_fillet_m) add_fillet(solid, grid, sample.ground);
+        if (channels.fillets && solid.rock.diameter_m >= least_with_fillet_m)
+            add_fillet(solid, grid, sample.ground);
     }
 }
 

@@ -20,8 +20,9 @@ struct Channels {
 
     // How the ground is made.
     bool grain = true;
-    bool fillets = true;   ///< The soil that is banked against solid rocks.
-    bool enlarge = false;  ///< Where a DEM is stored only more coarsely, it is smoothly enlarged, and not refused.
+    bool fillets = true;  ///< The soil that is banked against solid rocks.
+    bool enlarge =
+        false;  ///< Where a DEM is stored only more coarsely, it is smoothly enlarged, and not refused.
 };
 
 inline constexpr Channels surface_channels{.ground = true, .rock_height = true};
@@ -33,7 +34,8 @@ struct Sample {
     Raster<float> soil_albedo;        ///< Relative to that of the Hapke set.
     Raster<float> albedo;             ///< The same, with the grain and the rocks.
     Raster<std::uint8_t> provenance;  ///< 0 where statistical; otherwise 1 + an index into `Terrain::dems()`.
-    Raster<float> grain_shade;  ///< The part by which grain raises the albedo; empty where there is none.
+    Raster<float> grain_shade;      ///< The part by which grain raises the albedo; empty where there is none.
+    float grain_variance = 0;       ///< Of its slope along one axis, at a strength of 1.
     std::vector<SolidRock> solids;  ///< Those that reach the window, if rocks are solid.
 
     double height(int x, int y) const { return ground.at(x, y) + rock_height.at(x, y); }

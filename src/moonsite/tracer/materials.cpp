@@ -3,6 +3,16 @@
 #include "moonsite/photometry/opaque_surface.h"
 
 namespace moonsite {
+namespace {
+
+/// Toward a light one sees the shaded sides of clods, and Hapke's phase function has counted those already.
+/// This gives back what the drawn ones take. It is fitted, so that level soil is as bright resolved as
+/// unresolved.
+float without_drawn_clods(const SoilPoint& soil, float cos_phase) {
+    return 1 + 0.28F * soil.grain * (1 - cos_phase) * square(1 - cos_phase);
+}
+
+}  // namespace
 
 Materials::Materials(const Config& config, Mode mode)
     : soil_(hapke_set(config.light.hapke_set)),
@@ -48,8 +58,10 @@ void Materials::reflect(std::span<const SurfacePoint> points, std::span<const Ar
             radiances[index] +=
                 irradiance * vec3(pi * cosine * surface.brdf(point.normal, point.view, direction));
         } else {
+            const float hapke =
+                factors_[i] * without_drawn_clods(point.soil, glm::dot(direction, point.view));
             radiances[index] +=
-                irradiance * tint(point) * (mode_ == Mode::lambert ? normal_albedo_ * cosine : factors_[i]);
+                irradiance * tint(point) * (mode_ == Mode::lambert ? normal_albedo_ * cosine : hapke);
         }
     }
 }

@@ -85,7 +85,7 @@ struct RockTexture {
             const Floats resolved = clamped(cell / footprint - 1);
             // The shape has the relief of the first octave. The highest values of the rest become pits.
             const Floats pit = octave < 2 ? 0 : clamped(6 * (noise.value - 0.5F));
-            const Floats steepness = octave < 1 ? 0 : 0.24F - 0.8F * pit;
+            const Floats steepness = octave < 1 ? 0 : 0.19F - 0.7F * pit;
             slope = slope + transformed(glm::transpose(turn), noise.gradient) * (steepness * resolved);
             shade = shade + (0.14F * noise.value - 0.3F * pit) * resolved;
             if (octave < 4) blotch = blotch + noise.value * resolved;

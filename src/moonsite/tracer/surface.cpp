@@ -35,11 +35,13 @@ struct Shading {
     Floats albedo = 0;
     Floats rock = 0;
     Floats tan_theta = 0;
+    Floats grain = 0;
 };
 
 HWY_INLINE void add_share(TileReader& tiles, const TileName& name, const CellPlace& at, Floats share,
                           Shading& sum) {
-    const float* heights = tiles.heights(name)->above_base_m.data();
+    const TileHeights& tile = *tiles.heights(name);
+    const float* heights = tile.above_base_m.data();
     const Ints index = at.y * TileHeights::side + at.x;
     const auto height = [&](int x, int y)
                             HWY_ATTR { return gather(heights + TileHeights::index(x, y), index); };
@@ -64,9 +66,14 @@ HWY_INLINE void add_share(TileReader& tiles, const TileName& name, const CellPla
     const auto shade = [&](int corner) HWY_ATTR {
         return to_floats(bits_of(corners[corner]) >> 1 & ((1 << TileHeights::shade_bits) - 1));
     };
-    const Floats grain = 1 + (at.bilinear(shade(0), shade(1), shade(2), shade(3)) - float{TileHeights::plain_shade}) * TileHeights::shade_step;
-    sum.albedo = multiply_add(square.bilinear(code(0), code(1), code(2), code(3)) * grain,
-                              share * (1.0F / albedo_code_of_one), sum.albedo);
+    const Floats grain =
+        1 + (at.bilinear(shade(0), shade(1), shade(2), shade(3)) - float{TileHeights::plain_shade}) *
+                TileHeights::shade_step;
+    const Floats albedo = square.bilinear(code(0), code(1), code(2), code(3)) * (1.0F / albedo_code_of_one);
+    sum.albedo = multiply_add(albedo * grain, share, sum.albedo);
+    const Floats strength =
+        clamped(1 + Grain::strength_per_albedo * (albedo - 1), Grain::least_strength, Grain::most_strength);
+    sum.grain = multiply_add(strength * strength * tile.grain_variance, share, sum.grain);
     sum.tan_theta =
         multiply_add(static_cast<float>(tiles.cache().source().roughness[name.level]), share, sum.tan_theta);
 }
@@ -184,14 +191,20 @@ void add_points(TileReader& tiles, const Anchor& anchor, float widest_m, std::sp
         const EachTriple positions(offset + level_move + up * move.z);
 
         // The normal on the map, turned into the axes of the local horizon, and then `facing` the ray.
-        const Floats height_m = select(on_rock, map.z, ground.above_eye_m) + static_cast<float>(eye.height_m());
-        const Points lean = Points{surface.normal.x, surface.normal.y, 0} * (float{moon_radius_m} / (float{moon_radius_m} + height_m));
+        const Floats height_m =
+            select(on_rock, map.z, ground.above_eye_m) + static_cast<float>(eye.height_m());
+        const Points lean = Points{surface.normal.x, surface.normal.y, 0} *
+                            (float{moon_radius_m} / (float{moon_radius_m} + height_m));
         const Points smooth = normalised(lean + up * (surface.normal.z - up.dot(lean)));
         const EachTriple normals(
             normalised(smooth - direction * max(least_view_cosine + smooth.dot(direction), 0)));
 
         const EachTriple ups(up);
-        const EachTriple soils({soil.albedo * surface.albedo, surface.bare, soil.tan_theta});
+        // The grain that is drawn comes out of the roughness that Hapke's model supplies.
+        const Floats grain = select(on_rock, 0, soil.grain);
+        const Floats tan_theta = sqrt(max(soil.tan_theta * soil.tan_theta - grain, 0));
+        const EachTriple soils({soil.albedo * surface.albedo, surface.bare, tan_theta});
+        const std::array grains = each_lane(grain);
         const EachTriple sizes({height_m - 1e-3F, footprint_m, ground.level});
         for (std::size_t lane = 0, ray = first; lane < lanes && ray < all_rays.size(); ++lane, ++ray) {
             if (distances_m[ray] == never) continue;
@@ -204,8 +217,8 @@ void add_points(TileReader& tiles, const Anchor& anchor, float widest_m, std::sp
                               .height_m = sizes.x[lane],
                               .footprint_m = sizes.y[lane],
                               .level = static_cast<int>(sizes.z[lane]),
-                              .soil = {soils.x[lane], soils.y[lane], soils.z[lane]},
- .rock_id = ground.rock_ids[lane]});
+                              .soil = {soils.x[lane], soils.y[lane], soils.z[lane], grains[lane]},
+                              .rock_id = ground.rock_ids[lane]});
         }
     }
 }

@@ -13,6 +13,7 @@ struct SoilPoint {
     float albedo = 0;     ///< Of the soil, relative to its Hapke set's.
     float rock = 0;       ///< From 0 on soil and dust to 1 on bare rock.
     float tan_theta = 0;  ///< The roughness that is not drawn.
+    float grain = 0;      ///< The variance of the slopes that the drawn grain has.
 };
 
 /// The values of an `OpaqueSurface`, after its textures.

@@ -67,7 +67,8 @@ Sample heights_of(const Terrain& terrain, DistantMoon& moon, const Grid& grid, c
     Sample sample;
     if (outwardness_m(nearest) < globe_from_m + globe_fade_m) {
         const bool solid = terrain.rocks().are_solid();
-        sample = terrain.sample(grid, texels, {.ground = true, .rock_height = !solid, .solids = solid, .enlarge = true});
+        sample = terrain.sample(grid, texels,
+                                {.ground = true, .rock_height = !solid, .solids = solid, .enlarge = true});
     } else {
         sample.ground = {texels, 0};
     }
@@ -105,8 +106,8 @@ std::vector<double> roughness_of(const Terrain& terrain, std::span<const Lattice
     parallel_for(light.resolved_roughness ? levels.size() - 1 : 0, [&](std::size_t i) {
         if (levels[i].texel_m > level_from_m) return;
         const auto field = [&](const Grid& grid) {
-            const auto heights =
-                std::make_shared<Sample>(terrain.sample(grid, texels.grown(3), {.ground = true, .enlarge = true}));
+            const auto heights = std::make_shared<Sample>(
+                terrain.sample(grid, texels.grown(3), {.ground = true, .grain = false, .enlarge = true}));
             return [=](dvec2 map) -> std::optional<GroundPoint> {
                 return GroundPoint{
                     bilinear(grid.index(map), [&](int x, int y) { return heights->ground.at(x, y); }),

@@ -55,7 +55,7 @@ void build_pyramid(const std::array<int, std::size_t{vertices} * vertices>& tops
 
 }  // namespace
 
-TileHeights::TileHeights(const Sample& sample) : rocks(sample.solids) {
+TileHeights::TileHeights(const Sample& sample) : grain_variance(sample.grain_variance), rocks(sample.solids) {
     const Window& texels = sample.ground.window();
     assert(texels.width == side && texels.height == side);
     base_m = sample.ground.at(texels.x + side / 2, texels.y + side / 2);
@@ -69,13 +69,16 @@ TileHeights::TileHeights(const Sample& sample) : rocks(sample.solids) {
         const float* shade = row_of(sample.grain_shade);
         for (int x = 0; x < side; ++x) {
             const auto bits = std::bit_cast<std::int32_t>(static_cast<float>(ground[x] - base_m) + rock[x]);
-            const int code = std::clamp(static_cast<int>(shade[x] * (1 / shade_step) + (plain_shade + 0.5F)), 0, (1 << shade_bits) - 1);
-            above_base_m[y * side + x] = std::bit_cast<float>((bits & -(2 << shade_bits)) | code << 1 | (rock[x] > 0 ? 1 : 0));
+            const int code = std::clamp(static_cast<int>(shade[x] * (1 / shade_step) + (plain_shade + 0.5F)),
+                                        0, (1 << shade_bits) - 1);
+            above_base_m[y * side + x] =
+                std::bit_cast<float>((bits & -(2 << shade_bits)) | code << 1 | (rock[x] > 0 ? 1 : 0));
         }
     }
 }
 
-TileGeometry::TileGeometry(const TileName& name, const TileHeights& own, const TileHeights* parent) : rocks(own.rocks) {
+TileGeometry::TileGeometry(const TileName& name, const TileHeights& own, const TileHeights* parent)
+    : rocks(own.rocks) {
     for (const SolidRock& rock : rocks) rocks_top_m = std::max(rocks_top_m, rock.bounds.max.z);
     VertexHeights fine;
     for (int y = 0; y < side; ++y)

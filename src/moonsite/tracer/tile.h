@@ -33,12 +33,14 @@ struct TileHeights {
         return (y + 1) * side + x + 1;
     }
 
-    /// The lowest bit of each height is 1 on a rock that is a height field. The next few hold the grain's shade.
+    /// The lowest bit of each height is 1 on a rock that is a height field. The next few hold the grain's
+    /// shade.
     static constexpr int shade_bits = 6;
-    static constexpr int plain_shade = 24;     ///< The code of soil that is no lighter or darker.
+    static constexpr int plain_shade = 24;  ///< The code of soil that is no lighter or darker.
     static constexpr float shade_step = 0.02F;
 
     double base_m;  ///< Above the sphere.
+    float grain_variance;
     std::vector<SolidRock> rocks;
     std::array<float, std::size_t{side} * side> above_base_m;
 };
@@ -64,7 +66,7 @@ struct TileGeometry {
 
     std::span<const SolidRock> rocks;  ///< Those of `own`.
     double rocks_top_m = -HUGE_VAL;    ///< Above the sphere.
-    double base_m = 0;  ///< The height of code 0 above the sphere.
+    double base_m = 0;                 ///< The height of code 0 above the sphere.
     float step_m = 0;
     float detail_m = 0;  ///< The most that this level stands above the next.
     std::array<std::int32_t, std::size_t{side} * side>

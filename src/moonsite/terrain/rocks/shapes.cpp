@@ -86,7 +86,7 @@ void make_shape(int number, RadialShape& shape) {
                 const Floats creased = 1.5F * (octave < 2 ? 0.3F - abs(noise) : abs(noise) - 0.3F);
                 radius = radius + amplitude * between(creased, noise, 0.2F + 0.5F * wear);
                 place = transformed(octave_turn, place) * 2;
-                amplitude *= 0.58F - 0.05F * wear;
+                amplitude *= 0.55F - 0.07F * wear;
             }
             store(radius, &radii[(y << RadialShape::row_bits) + x]);
             const Points point = direction * radius;

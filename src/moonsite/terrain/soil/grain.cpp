@@ -55,9 +55,9 @@ Swatch Grain::sample(const Grid& grid, const Window& window) const {
     if (grid != native) {
         const Swatch source = sample(native, resample_source(native, grid, window));
         return {resampled(source.height_m, native, grid, window),
-                resampled(source.shade, native, grid, window)};
+                resampled(source.shade, native, grid, window), source.slope_variance};
     }
-    Swatch sum{{window, 0}, {window, 0}};
+    Swatch sum{{window, 0}, {window, 0}, 2 * swatch(octave).slope_variance};
     for (const int layer : {0, 1}) add_layer(layer, octave, sum);
     strengthen_where_fresh(grid, sum.height_m);
     return sum;
@@ -94,7 +94,6 @@ void Grain::add_layer(int layer, int octave, Swatch& sum) const {
     }
 }
 
-/// What an impact has lately turned up is both bright and cloddy, so the albedo sets the grain's height.
 void Grain::strengthen_where_fresh(const Grid& grid, Raster<float>& heights) const {
     constexpr int octave = -3;
     const Window& window = heights.window();
@@ -115,7 +114,8 @@ void Grain::strengthen_where_fresh(const Grid& grid, Raster<float>& heights) con
         const auto [j, v] = locate(y);
         for_each_texel(strengths.window(), [&, j = j, v = v](int i, int) {
             const float value = albedo.at(i, j) + (albedo.at(i, j + 1) - albedo.at(i, j)) * v;
-            strengths.at(i, 0) = std::clamp(1 + 4 * (value - 1), 0.5F, 1.3F);
+            strengths.at(i, 0) =
+                std::clamp(1 + strength_per_albedo * (value - 1), least_strength, most_strength);
         });
         for (int x = 0; const auto& [i, u] : columns)
             heights.at(window.x + x++, y) *=

@@ -28,6 +28,12 @@ public:
     static constexpr double square_m = 0.5;
     static constexpr double fade_m = 0.01;
 
+    /// What an impact has lately turned up is both bright and cloddy. So the grain's height is multiplied by
+    /// a strength, which is 1 at the mean albedo and rises with it between these limits. They are assumed.
+    static constexpr float strength_per_albedo = 3;
+    static constexpr float least_strength = 0.6F;
+    static constexpr float most_strength = 1.3F;
+
     /// `albedo` must outlive this.
     Grain(const Config& config, const SoilAlbedo& albedo);
 
@@ -39,7 +45,7 @@ public:
     /// Made on first use.
     const Swatch& swatch(int octave) const;
 
-    /// The grid must show it.
+    /// The grid must show it. The variance is that at a strength of 1.
     Swatch sample(const Grid& grid, const Window& window) const;
 
 private:
@@ -55,7 +61,7 @@ private:
     Key key_;
     std::uint32_t seed_;
     const SoilAlbedo* albedo_;
-    mutable std::array<LazySwatch, Swatch::coarsest_octave - Swatch::finest_octave + 1> swatches_;
+    mutable std::array<LazySwatch, Swatch::octave_count> swatches_;
 };
 
 }  // namespace moonsite

@@ -13,12 +13,14 @@ struct Swatch {
     static constexpr double side_m = 2;
     static constexpr int finest_octave = -10;
     static constexpr int coarsest_octave = -5;
+    static constexpr int octave_count = coarsest_octave - finest_octave + 1;
 
     /// The texels across it, without the margin.
     static int side(int octave) { return static_cast<int>(std::ldexp(side_m, -octave)); }
 
     Raster<float> height_m;
-    Raster<float> shade;  ///< The part by which the albedo is raised.
+    Raster<float> shade;       ///< The part by which the albedo is raised.
+    float slope_variance = 0;  ///< Along one axis, from texel to texel.
 };
 
 /// It holds half the variance and half the clods that the law asks for, since the grain is two layers of it.
