@@ -2,7 +2,6 @@
 
 #include "moonsite/core/error.h"
 #include "moonsite/terrain/relief/interpolation.h"
-#include "moonsite/terrain/rocks/footing.h"
 
 namespace moonsite {
 namespace {
@@ -68,27 +67,24 @@ int Terrain::finest_stored_octave(const Bounds& area) const {
 
 Sample Terrain::sample(const Grid& grid, const Window& window, Channels channels) const {
     channels.rock_height = channels.rock_height || channels.rock_id || channels.albedo;
-    // A solid shows where it is above the soil.
-    channels.ground = channels.ground || (rocks_.are_solid() && (channels.rock_height || channels.solids));
-
     Sample result;
     if (channels.ground)
         result.ground = channels.enlarge ? enlarged_ground(grid, window) : ground(grid, window);
     if (channels.provenance) result.provenance = provenance(grid, window);
     if (channels.rock_id) result.rock_id = {window, 0};
     if (channels.rock_height) result.rock_height = {window, 0};
-    if (channels.ground && rocks_.are_solid()) add_solids(grid, channels, result);
-    if (channels.grain && grain_.shows_on(grid) && (channels.ground || channels.albedo)) {
+
+    const RockRasters rasters{grid, window, result.ground, result.rock_height, result.rock_id};
+    if (rocks_.are_solid()) {
+        result.solids = add_solids(channels, rasters);
+    } else if (channels.rock_height) {
+        rocks_.draw(grid, result.rock_height, result.rock_id);
+    }
+    if (channels.grain && grain_.shows_on(grid) && (channels.ground || channels.rock_height)) {
         Swatch grain = grain_.sample(grid, window);
-        if (channels.ground)
-            for_each_texel(window, [&](int x, int y) { result.ground.at(x, y) += grain.height_m.at(x, y); });
+        for_each_texel(window, [&](int x, int y) { rasters.add_soil(x, y, grain.height_m.at(x, y)); });
         result.grain_shade = std::move(grain.shade);
         result.grain_variance = grain.slope_variance;
-    }
-    if (channels.rock_height) {
-        if (!rocks_.are_solid()) rocks_.draw(grid, result.rock_height, result.rock_id);
-        for (const SolidRock& solid : result.solids)
-            add_upper_surface(solid, grid, result.ground, result.rock_height, result.rock_id);
     }
     if (channels.soil_albedo || channels.albedo) result.soil_albedo = soil_albedo_.sample(grid, window);
     if (channels.albedo) {
@@ -106,32 +102,38 @@ Sample Terrain::sample(const Grid& grid, const Window& window, Channels channels
 SolidRock Terrain::solid_of(const Rock& rock) const {
     assert(rocks_.are_solid());
     SolidRock solid = rocks_.solid_of(rock);
-    stand({&solid, 1}, {}, {});
+    footings_.stand({&solid, 1}, {}, {});
     return solid;
 }
 
-void Terrain::stand(std::span<SolidRock> solids, const Grid& grid, const Raster<double>& bare_ground) const {
-    stand_all(solids, std::bind_front(&Terrain::enlarged_ground, this), grid, bare_ground);
-}
+std::vector<SolidRock> Terrain::add_solids(Channels channels, const RockRasters& rasters) const {
+    const Grid& grid = rasters.grid;
+    const Bounds area = grid.bounds(rasters.window);
+    const double least_m = Rocks::least_texels * grid.texel_m;
+    const double least_with_fillet_m = 2 * least_m;
+    const bool wants_rocks = channels.rock_height || channels.solids;
+    if (!wants_rocks && !(channels.ground && channels.fillets)) return {};
+    const std::vector<SolidRock> near = rocks_.solids_near(area, wants_rocks ? least_m : least_with_fillet_m);
 
-void Terrain::add_solids(const Grid& grid, Channels channels, Sample& sample) const {
-    const Bounds area = grid.bounds(sample.ground.window());
-    const double least_with_fillet_m = 2 * Rocks::least_texels * grid.texel_m;
-    const bool are_wanted = channels.rock_height || channels.solids;
-    if (!are_wanted && !channels.fillets) return;
-    const std::vector<SolidRock> near =
-        rocks_.solids_near(area, are_wanted ? Rocks::least_texels * grid.texel_m : least_with_fillet_m);
-    if (are_wanted) {
-        std::ranges::copy_if(near, std::back_inserter(sample.solids), [&](const SolidRock& solid) {
-            return Bounds{area.min - solid.area().size() / 2.0, area.max + solid.area().size() / 2.0}
-                .contains(solid.rock.position);
-        });
-        stand(sample.solids, grid, sample.ground);
-    }
+    // The ground under a rock of a few texels is as good as a plane, so drawing one needs no footing.
+    const auto is_narrow = [&](const SolidRock& solid) { return solid.rock.diameter_m < 8 * least_m; };
+    std::vector<SolidRock> standing;
     for (const SolidRock& solid : near) {
-        if (channels.fillets && solid.rock.diameter_m >= least_with_fillet_m)
-            add_fillet(solid, grid, sample.ground);
+        if (!wants_rocks || !solid.touches(area)) continue;
+        if (channels.rock_height && is_narrow(solid)) add_upper_surface(solid, Datum::soil, rasters);
+        if (channels.solids || !is_narrow(solid)) standing.push_back(solid);
     }
+    if (channels.rock_height && rasters.ground.empty() && !std::ranges::all_of(standing, is_narrow))
+        rasters.ground = enlarged_ground(grid, rasters.window);
+    footings_.stand(standing, grid, rasters.ground);
+    for (const SolidRock& solid : standing) {
+        if (channels.rock_height && !is_narrow(solid)) add_upper_surface(solid, Datum::sphere, rasters);
+    }
+
+    for (const SolidRock& solid : near) {
+        if (channels.fillets && solid.rock.diameter_m >= least_with_fillet_m) add_fillet(solid, rasters);
+    }
+    return channels.solids ? standing : std::vector<SolidRock>();
 }
 
 Raster<double> Terrain::enlarged_ground(const Grid& grid, const Window& window) const {

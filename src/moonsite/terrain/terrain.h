@@ -3,6 +3,7 @@
 #pragma once
 
 #include "moonsite/terrain/relief/ground.h"
+#include "moonsite/terrain/rocks/footing.h"
 #include "moonsite/terrain/rocks/rocks.h"
 #include "moonsite/terrain/soil/grain.h"
 
@@ -79,8 +80,9 @@ public:
 private:
     Raster<double> ground(const Grid& grid, const Window& window) const;
     Raster<double> enlarged_ground(const Grid& grid, const Window& window) const;
-    void stand(std::span<SolidRock> solids, const Grid& grid, const Raster<double>& bare_ground) const;
-    void add_solids(const Grid& grid, Channels channels, Sample& sample) const;
+
+    /// Draws solid rocks and their fillets on bare ground, and returns them if they are asked for.
+    std::vector<SolidRock> add_solids(Channels channels, const RockRasters& rasters) const;
     Raster<std::uint8_t> provenance(const Grid& grid, const Window& window) const;
 
     Config config_;
@@ -93,6 +95,7 @@ private:
     SoilAlbedo soil_albedo_;
     Grain grain_;
     Ground ground_;
+    Footings footings_{std::bind_front(&Terrain::enlarged_ground, this)};
     SiteFrame frame_;
     double shift_m_ = 0;  ///< Puts the origin of a site without a DEM on the sphere.
 };

@@ -24,7 +24,8 @@ double TileCache::height_m(dvec2 map, float footprint_m) const {
     const CellPoint at = locate(level_for(footprint_m), map);
     const TilePointer tile = get(at.tile);
     assert(tile->heights);
-    double height_m = geometry_of(at.tile, *tile)->height_m(at.cell, at.within, blend(at.tile.level, footprint_m));
+    double height_m =
+        geometry_of(at.tile, *tile)->height_m(at.cell, at.within, blend(at.tile.level, footprint_m));
     for (const SolidRock& rock : tile->heights->rocks) height_m = std::max(height_m, top_at(rock, map));
     return height_m;
 }
@@ -55,8 +56,10 @@ TileCache::TilePointer TileCache::get(const TileName& name) const {
         const Window cells = texels_of(name);
         const std::optional<Sample> sample =
             source_.heights(name.level, {cells.x - 1, cells.y - 1, TileHeights::side, TileHeights::side});
-        const std::shared_ptr<Tile> tile(new (pool_.take()) Tile,
-                                         [this](Tile* block) { std::destroy_at(block); pool_.give_back(block); });
+        const std::shared_ptr<Tile> tile(new (pool_.take()) Tile, [this](Tile* block) {
+            std::destroy_at(block);
+            pool_.give_back(block);
+        });
         if (sample) tile->heights.emplace(*sample);
         return TilePointer(tile);
     });
@@ -99,9 +102,7 @@ TileReader::Highest TileReader::highest(int level, const Bounds& area, int scale
                     std::max(most.detail_m, tile.detail_m)};
             if (tile.rocks_top_m <= most.ground_m) continue;
             for (const SolidRock& rock : tile.rocks) {
-                const Box& box = rock.bounds;
-                if (box.min.x < area.max.x && box.max.x > area.min.x && box.min.y < area.max.y && box.max.y > area.min.y)
-                    most.ground_m = std::max(most.ground_m, box.max.z);
+                if (rock.touches(area)) most.ground_m = std::max(most.ground_m, rock.bounds.max.z);
             }
         }
     }

@@ -79,7 +79,7 @@ void stand_on(SolidRock& solid, double height_m, dvec2 gradient) {
     solid.bounds.max.z += height_m + rise_m;
 }
 
-void add_fillet(const SolidRock& solid, const Grid& grid, Raster<double>& ground) {
+void add_fillet(const SolidRock& solid, const RockRasters& rasters) {
     if (solid.fillet_m == 0) return;
     // In half-widths of the rock. The bank is a ring, so the soil under the rock's middle keeps its height.
     constexpr double starts = 0.35;
@@ -88,11 +88,14 @@ void add_fillet(const SolidRock& solid, const Grid& grid, Raster<double>& ground
     const glm::dmat2 to_shape(solid.to_shape);
     const dvec2 per_half_width = 2.0 / dvec2(solid.shape->extent.size());
     const Bounds area = Bounds::around(solid.rock.position, SolidRock::reach * solid.rock.diameter_m / 2);
-    for_each_texel(grid.covering(area).clipped(ground.window()), [&](int x, int y) {
-        const double r = glm::length(to_shape * (grid.centre(x, y) - solid.rock.position) * per_half_width);
-        if (r >= ends) return;
-        ground.at(x, y) += solid.fillet_m * (r < crest ? smooth_step((r - starts) / (crest - starts))
-                                                       : square((ends - r) / (ends - crest)));
+    const Grid& grid = rasters.grid;
+    for_each_texel(grid.covering(area).clipped(rasters.window), [&](int x, int y) {
+        const dvec2 offset = to_shape * (grid.centre(x, y) - solid.rock.position) * per_half_width;
+        if (glm::dot(offset, offset) >= square(ends)) return;
+        const double r = glm::length(offset);
+        const double part =
+            r < crest ? smooth_step((r - starts) / (crest - starts)) : square((ends - r) / (ends - crest));
+        rasters.add_soil(x, y, solid.fillet_m * static_cast<float>(part));
     });
 }
 

@@ -29,6 +29,11 @@ struct SolidRock {
     /// Chooses its bumps and speckle.
     int texture_variant() const { return static_cast<int>(rock.id & 63U); }
 
+    bool touches(const Bounds& other) const {
+        return bounds.min.x < other.max.x && bounds.max.x > other.min.x && bounds.min.y < other.max.y &&
+               bounds.max.y > other.min.y;
+    }
+
     Bounds area() const { return {dvec2(bounds.min), dvec2(bounds.max)}; }
 };
 
@@ -38,13 +43,34 @@ SolidRock random_solid(const Rock& rock, Random random);
 /// Moves such a rock to soil with that height and gradient at its position, and leans it with the slope.
 void stand_on(SolidRock& solid, double height_m, dvec2 gradient);
 
-/// Banks soil against the rock.
-void add_fillet(const SolidRock& solid, const Grid& grid, Raster<double>& ground);
+/// The rasters that rocks are drawn in. Those that are not wanted are empty.
+struct RockRasters {
+    Grid grid;
+    Window window;
+    Raster<double>& ground;
+    Raster<float>& heights;  ///< Above the ground.
+    Raster<std::uint64_t>& ids;
 
-/// Where its upper surface is further above `ground` than `heights`, it replaces them, and its id goes into
-/// `ids` unless that is empty.
-void add_upper_surface(const SolidRock& solid, const Grid& grid, const Raster<double>& ground,
-                       Raster<float>& heights, Raster<std::uint64_t>& ids);
+    /// Raises the soil at a texel, which leaves that much less of any rock above it.
+    void add_soil(int x, int y, float depth_m) const {
+        if (!ground.empty()) ground.at(x, y) += depth_m;
+        if (heights.empty() || heights.at(x, y) == 0) return;
+        heights.at(x, y) = std::max(heights.at(x, y) - depth_m, 0.0F);
+        if (!ids.empty() && heights.at(x, y) == 0) ids.at(x, y) = 0;
+    }
+};
+
+/// Banks soil against the rock.
+void add_fillet(const SolidRock& solid, const RockRasters& rasters);
+
+/// What a solid's heights are counted from.
+enum class Datum : std::uint8_t {
+    sphere,  ///< It has been stood on the ground.
+    soil,    ///< It is as `random_solid` made it, and bends with the ground.
+};
+
+/// Draws its upper surface wherever that is higher than the rocks so far.
+void add_upper_surface(const SolidRock& solid, Datum datum, const RockRasters& rasters);
 
 /// The height of its upper surface above the sphere, or minus infinity beside it.
 double top_at(const SolidRock& solid, dvec2 map);

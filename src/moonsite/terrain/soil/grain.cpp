@@ -5,6 +5,9 @@
 namespace moonsite {
 namespace {
 
+/// The lattice on which the grain's strength is worked out.
+constexpr int strength_octave = -3;
+
 /// Wellons's `lowbias32`, since a shader has no 64-bit integers.
 std::uint32_t scrambled(std::uint32_t bits) {
     bits = (bits ^ bits >> 16U) * 0x7feb352dU;
@@ -68,9 +71,9 @@ void Grain::add_layer(int layer, int octave, Swatch& sum) const {
     const Window& window = sum.height_m.window();
     const double texel_m = std::ldexp(1.0, octave);
     const int side = static_cast<int>(square_m / texel_m);
-    const auto fade = [side, per_texel = static_cast<float>(texel_m / fade_m)](int within) {
-        return std::min((static_cast<float>(std::min(within, side - 1 - within)) + 0.5F) * per_texel, 1.0F);
-    };
+    std::vector<float> fades(side);
+    for (int i = 0; i < side; ++i)
+        fades[i] = static_cast<float>(std::min((std::min(i, side - 1 - i) + 0.5) * texel_m / fade_m, 1.0));
 
     // The second layer's courses lie across the first's joints, and each course slides along by its own
     // amount.
@@ -84,22 +87,31 @@ void Grain::add_layer(int layer, int octave, Swatch& sum) const {
             const Cut east(bits, side);
             const Cut north(bits >> 16U, side);
             const Window square{column * side + slide, row * side + rise, side, side};
-            for_each_texel(square.clipped(window), [&](int x, int y) {
-                const float weight = fade(x - square.x) * fade(y - square.y);
-                const ivec2 from(east.source(x - square.x), north.source(y - square.y));
-                sum.height_m.at(x, y) += weight * source.height_m.at(from.x, from.y);
-                sum.shade.at(x, y) += weight * source.shade.at(from.x, from.y);
-            });
+            const Window part = square.clipped(window);
+            const int first = part.x - square.x;
+            for (int y = part.y; y < part.y_end(); ++y) {
+                const auto add_row = [&](const Raster<float>& from, Raster<float>& to) {
+                    const float* in = &from.at(east.source(first), north.source(y - square.y));
+                    float* out = &to.at(part.x, y);
+                    const float fade = fades[y - square.y];
+                    const float* across = &fades[first];
+                    if (east.is_mirrored) {
+                        for (int i = 0; i < part.width; ++i) out[i] += fade * across[i] * in[-i];
+                    } else {
+                        for (int i = 0; i < part.width; ++i) out[i] += fade * across[i] * in[i];
+                    }
+                };
+                add_row(source.height_m, sum.height_m);
+                add_row(source.shade, sum.shade);
+            }
         }
     }
 }
 
 void Grain::strengthen_where_fresh(const Grid& grid, Raster<float>& heights) const {
-    constexpr int octave = -3;
     const Window& window = heights.window();
-    const int finer_by = octave - std::ilogb(grid.texel_m);
-    const Raster<float> albedo =
-        albedo_->sample(Grid::of_octave(octave), window.coarsened(1 << finer_by).grown(1));
+    const int finer_by = strength_octave - std::ilogb(grid.texel_m);
+    const Raster<float> coarse = strengths(window.coarsened(1 << finer_by).grown(1));
 
     // Bilinear, in steps of half a texel, which are whole numbers.
     const auto locate = [&](int texel) {
@@ -109,18 +121,29 @@ void Grain::strengthen_where_fresh(const Grid& grid, Raster<float>& heights) con
     };
     std::vector<std::pair<int, float>> columns(window.width);
     for (int x = 0; x < window.width; ++x) columns[x] = locate(window.x + x);
-    Raster<float> strengths({albedo.window().x, 0, albedo.window().width, 1});
+    Raster<float> row({coarse.window().x, 0, coarse.window().width, 1});
     for (int y = window.y; y < window.y_end(); ++y) {
         const auto [j, v] = locate(y);
-        for_each_texel(strengths.window(), [&, j = j, v = v](int i, int) {
-            const float value = albedo.at(i, j) + (albedo.at(i, j + 1) - albedo.at(i, j)) * v;
-            strengths.at(i, 0) =
-                std::clamp(1 + strength_per_albedo * (value - 1), least_strength, most_strength);
-        });
-        for (int x = 0; const auto& [i, u] : columns)
-            heights.at(window.x + x++, y) *=
-                strengths.at(i, 0) + (strengths.at(i + 1, 0) - strengths.at(i, 0)) * u;
+        for (int i = row.window().x; i < row.window().x_end(); ++i)
+            row.at(i, 0) = coarse.at(i, j) + (coarse.at(i, j + 1) - coarse.at(i, j)) * v;
+        for (float* height = heights.row(y).data(); const auto& [i, u] : columns)
+            *height++ *= row.at(i, 0) + (row.at(i + 1, 0) - row.at(i, 0)) * u;
     }
+}
+
+Raster<float> Grain::strengths(const Window& window) const {
+    constexpr int side = 32;
+    Raster<float> result(window);
+    for_each_texel(window.coarsened(side), [&](int i, int j) {
+        const Window block{i * side, j * side, side, side};
+        const auto albedo = albedo_blocks_.get(
+            {i, j}, [&] { return albedo_->sample(Grid::of_octave(strength_octave), block); });
+        for_each_texel(block.clipped(window), [&](int x, int y) {
+            result.at(x, y) =
+                std::clamp(1 + strength_per_albedo * (albedo->at(x, y) - 1), least_strength, most_strength);
+        });
+    });
+    return result;
 }
 
 }  // namespace moonsite

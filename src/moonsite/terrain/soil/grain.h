@@ -6,8 +6,8 @@
 #pragma once
 
 #include <mutex>
-#include <optional>
 
+#include "moonsite/core/lru_cache.h"
 #include "moonsite/terrain/soil/albedo.h"
 #include "moonsite/terrain/soil/swatch.h"
 
@@ -51,6 +51,7 @@ public:
 private:
     void add_layer(int layer, int octave, Swatch& sum) const;
     void strengthen_where_fresh(const Grid& grid, Raster<float>& heights) const;
+    Raster<float> strengths(const Window& window) const;
 
     struct LazySwatch {
         std::once_flag made;
@@ -62,6 +63,7 @@ private:
     std::uint32_t seed_;
     const SoilAlbedo* albedo_;
     mutable std::array<LazySwatch, Swatch::octave_count> swatches_;
+    mutable LruCache<std::pair<int, int>, Raster<float>> albedo_blocks_{1024};
 };
 
 }  // namespace moonsite
