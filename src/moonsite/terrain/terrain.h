@@ -3,6 +3,7 @@
 #pragma once
 
 #include "moonsite/terrain/relief/ground.h"
+#include "moonsite/terrain/rocks/footing.h"
 #include "moonsite/terrain/rocks/rocks.h"
 #include "moonsite/terrain/soil/grain.h"
 
@@ -35,6 +36,7 @@ struct Sample {
     Raster<float> albedo;             ///< The same, with the grain and the rocks.
     Raster<std::uint8_t> provenance;  ///< 0 where statistical; otherwise 1 + an index into `Terrain::dems()`.
     Raster<float> grain_shade;      ///< The part by which grain raises the albedo; empty where there is none.
+    float grain_variance = 0;       ///< Of its slope along one axis, at a strength of 1.
     std::vector<SolidRock> solids;  ///< Those that reach the window, if rocks are solid.
 
     double height(int x, int y) const { return ground.at(x, y) + rock_height.at(x, y); }
@@ -79,8 +81,9 @@ public:
 private:
     Raster<double> ground(const Grid& grid, const Window& window) const;
     Raster<double> enlarged_ground(const Grid& grid, const Window& window) const;
-    void stand(std::span<SolidRock> solids, const Grid& grid, const Raster<double>& bare_ground) const;
-    void add_solids(const Grid& grid, Channels channels, Sample& sample) const;
+
+    /// Draws solid rocks and their fillets on bare ground, and returns them if they are asked for.
+    std::vector<SolidRock> add_solids(Channels channels, const RockRasters& rasters) const;
     Raster<std::uint8_t> provenance(const Grid& grid, const Window& window) const;
 
     Config config_;
@@ -94,6 +97,7 @@ private:
     SoilAlbedo soil_albedo_;
     Grain grain_;
     Ground ground_;
+    Footings footings_{std::bind_front(&Terrain::enlarged_ground, this)};
     SiteFrame frame_;
     double shift_m_ = 0;  ///< Puts the origin of a site without a DEM on the sphere.
 };

@@ -118,7 +118,7 @@ std::vector<double> roughness_of(const Terrain& terrain, std::span<const Lattice
         if (levels[i].texel_m > level_from_m) return;
         const auto field = [&](const Grid& grid) {
             const auto heights = std::make_shared<Sample>(
-                terrain.sample(grid, texels.grown(3), {.ground = true, .enlarge = true}));
+                terrain.sample(grid, texels.grown(3), {.ground = true, .grain = false, .enlarge = true}));
             return [=](dvec2 map) -> std::optional<GroundPoint> {
                 return GroundPoint{
                     bilinear(grid.index(map), [&](int x, int y) { return heights->ground.at(x, y); }),
