@@ -2,8 +2,8 @@
 #include <malloc.h>
 
 #include "moonsite/core/error.h"
-#include "moonsite/core/text.h"
 #include "moonsite/openspace/standin/shader_frames.h"
+#include "moonsite/scene/trajectory.h"
 #include "moonsite/scene/views.h"
 #include "moonsite/sensors/sequence.h"
 #include "request.h"
@@ -17,28 +17,33 @@ Scene setting_of(const View& view, const LightConfig& light, bool as_openspace) 
     return as_openspace ? scene : Scene{.lamps = scene.lamps};
 }
 
-void apply_exposure(const RenderRequest& request, Sequence& sequence) {
-    sequence.automatic = !request.as_openspace;
-    if (request.exposure.empty() || (lower_case(request.exposure) == "auto" && sequence.automatic)) return;
-    const std::optional<double> stops = parse_number(request.exposure);
-    if (!stops || std::abs(*stops) > 40) {
-        throw InputError(
-            "--exposure must be a number of stops from -40 to 40, or without --as-openspace auto, not '{}'",
-            request.exposure);
-    }
-    sequence.automatic = false;
-    sequence.setting.gain = std::exp2(*stops);
+CaptureSettings capture_settings(const RenderRequest& request, const Site& site, const View& view, DataFormat format) {
+    CaptureSettings settings{
+        .rig = load_rig({.files = {request.cameras.begin(), request.cameras.end()}, .size = request.size}),
+        .setting = setting_of(view, site.config().light, request.as_openspace),
+        .automatic = !request.as_openspace,
+        .layers = request.layers.empty() ? default_layers(format) : parse_layers(request.layers),
+        .quality = quality_of(request.samples, request.bounces, site.config().light)};
+    if (!request.exposure.empty()) set_exposure(settings, request.exposure);
+    if (settings.automatic && request.as_openspace) throw InputError("--as-openspace has no meter; give --exposure in stops, or leave it out");
+    return settings;
 }
 
-std::vector<RigPose> poses_of(const RenderRequest& request, const Site& site, const Tracer& tracer, Rig rig,
-                              Instant start) {
-    const Shard shard = request.shard.empty() ? Shard{1, 1} : parse_shard(request.shard);
-    if (request.poses.empty()) return traverse_poses(site, rig, start, shard);
+Poses poses_of(const RenderRequest& request, const Site& site, const Tracer& tracer, Rig rig, Instant start) {
+    if (request.poses.empty()) return traverse_poses(site, rig, start);
+    Placing placing{.follow_ground = request.follow_ground};
+    if (!request.start.empty()) placing.start = parse_start(request.start);
     // The site's own path gives the ground under the rover, where a table of poses would give the camera.
-    rig.step_m = 0;
-    if (hash_of_file(request.poses) == site.manifest().files.at("rover_path.csv"))
-        return traverse_poses(site, rig, start, shard);
-    return read_poses(request.poses, site, ground_of(tracer), start, shard);
+    if (hash_of_file(request.poses) == site.manifest().files.at("rover_path.csv")) {
+        if (placing.start || placing.follow_ground) throw InputError("--start and --follow-ground cannot move the rover's own path");
+        rig.step_m = 0;
+        return traverse_poses(site, rig, start);
+    }
+    return read_poses(request.poses, rig, {site.frame(), site.config().rover.eye_height_m, ground_of(tracer), start}, placing);
+}
+
+void print_notices(const std::vector<std::string>& notices) {
+    for (const std::string& notice : notices) fmt::print("{}\n", notice);
 }
 
 }  // namespace
@@ -54,24 +59,25 @@ int draw_frames(const RenderRequest& request) {
     const View& view = tour.named(request.view);
     const Instant start = request.time.empty() ? view.moment.time : tour.times.named(request.time).time;
 
-    Sequence sequence{.rig = load_rig(request.camera, request.size),
-                      .setting = setting_of(view, site.config().light, request.as_openspace)};
-    if (!request.layers.empty()) sequence.layers = parse_layers(request.layers);
-    sequence.quality = {request.samples.value_or(Quality().samples),
-                        request.bounces.value_or(site.config().light.bounce ? Quality().bounces : 0)};
-    apply_exposure(request, sequence);
+    const DataFormat format = parse_data_format(request.format);
+    Sequence sequence{.capture = capture_settings(request, site, view, format),
+                      .shard = request.shard.empty() ? Shard() : parse_shard(request.shard),
+                      .format = format};
+    const Rig& rig = sequence.capture.rig;
+    print_notices(rig.notices);
 
     const Terrain terrain = site.terrain();
-    const Tracer tracer(site.config(), terrain_source(terrain), site.props(), rig_camera(sequence.rig));
-    sequence.poses = poses_of(request, site, tracer, sequence.rig, start);
+    const Tracer tracer(site.config(), terrain_source(terrain), site.props(), usual_camera(rig));
+    sequence.poses = thinned(poses_of(request, site, tracer, rig, start), request.every);
+    print_notices(sequence.poses.notices);
 
     std::optional<TemporaryInstall> installed;
     std::optional<ShaderFrames> shaders;
     if (request.as_openspace) {
         installed.emplace(site);
         shaders.emplace(site, installed->views.state(view.id));
-        sequence.shaders = [&](const Scene& scene) {
-            return shaders->draw(scene, sequence.layers.contains(FrameLayer::sunlit));
+        sequence.capture.shaders = [&](const Scene& scene) {
+            return shaders->draw(scene, sequence.capture.layers.contains(FrameLayer::sunlit));
         };
     } else if (view.mode != Mode::full) {
         fmt::print(
@@ -80,7 +86,7 @@ int draw_frames(const RenderRequest& request) {
     }
 
     const SequenceReport report = render_sequence(site, terrain, tracer, sequence, folder, request.overwrite);
-    for (const std::string& notice : report.notices) fmt::print("{}\n", notice);
+    print_notices(report.notices);
     fmt::print("Wrote {} pictures to {}{}\n", report.written, folder.string(),
                report.kept > 0 ? fmt::format(", and kept {} that were finished", report.kept) : "");
     return 0;

@@ -33,8 +33,13 @@ std::vector<CLI::Option*> add_frame_options(CLI::App& app, RenderRequest& reques
             bounces,
             app.add_option("--layers", request.layers,
                            "Some of image, radiance, depth, normal, rock, prop (the default), sunlit, class, "
-                           "provenance, features; or all")
+                           "provenance, features, range, flow; or all")
                 ->type_name("A,B"),
+            app.add_option("--format", request.format, "frames (default), or a data set: kitti, euroc or colmap")
+                ->type_name("NAME"),
+            app.add_option("--every", request.every, "Draw only every Nth pose")
+                ->check(CLI::Range(1, 1'000'000).description(""))
+                ->type_name("N"),
             app.add_option("--exposure", request.exposure,
                            "auto (default), or stops: the gain is 2 to this power")
                 ->type_name("STOPS"),
@@ -58,7 +63,7 @@ int main(int argc, char** argv) {
         ->type_name("ID");
     app.add_option("--time", request.time, "UTC, morning, noon, evening or night, in place of the view's")
         ->type_name("WHEN");
-    auto* size = app.add_option_function<std::string>(
+    app.add_option_function<std::string>(
                         "--size", [&](const std::string& text) { request.size = parse_size(text); },
                         "In pixels (default 1280x720)")
                      ->type_name("WxH");
@@ -72,21 +77,30 @@ int main(int argc, char** argv) {
     auto* compare = add_path(app, "--compare", request.screenshots,
                              "Check a self-test's screenshots: their folder, or the user folder")
                         ->excludes(sky);
-    add_path(app, "--camera", request.camera,
-             "A rig, in YAML: frames with ground truth along the rover's path")
-        ->excludes(size, user_dir, sky, compare);
-    add_path(app, "--poses", request.poses, "The same at the poses in a CSV file")
+    app.add_option("--camera", request.cameras,
+                   "A rig, or a ROS, OpenCV, Kalibr or CAHVOR calibration: frames with ground truth along the "
+                   "rover's path. Repeat it for a pair's files")
+        ->transform(native_path())
+        ->allow_extra_args(false)
+        ->type_name("PATH")
         ->excludes(user_dir, sky, compare);
+    auto* poses = add_path(app, "--poses", request.poses, "The same at the poses in a CSV file, or a TUM, KITTI or EuRoC trajectory")
+        ->excludes(user_dir, sky, compare);
+    app.add_option("--start", request.start, "Put a trajectory's first pose there, at the rover's eye height or HEIGHT")
+        ->type_name("X,Y,HEADING[,HEIGHT]")
+        ->needs(poses);
+    app.add_flag("--follow-ground", request.follow_ground, "Keep every pose of a trajectory at that height")->needs(poses);
     const std::vector<CLI::Option*> frame_options = add_frame_options(app, request);
     add_threads(app, threads);
     add_force(app, request.overwrite);
     app.footer(
         "Examples:\n  render-view --camera rig.yaml --poses poses.csv --layers image,depth,class\n"
+        "  render-view --camera camchain.yaml --poses groundtruth.txt --start 0,0,90 --format euroc\n"
         "  render-view --view all --out pictures\n  render-view --sky 2026-10-01/2026-11-01/6h\n"
         "  render-view --compare ~/OpenSpace");
 
     return run_command(app, argc, argv, [&] {
-        const bool frames = !request.camera.empty() || !request.poses.empty();
+        const bool frames = !request.cameras.empty() || !request.poses.empty();
         for (const CLI::Option* option : frame_options) {
             if (option->count() > 0 && !frames)
                 throw InputError("{} needs --camera or --poses", option->get_name());

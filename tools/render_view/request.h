@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "moonsite/core/math.h"
 #include "moonsite/io/ownership.h"
@@ -18,8 +19,12 @@ struct RenderRequest {
     std::string name;
     std::string sky;
     std::string screenshots;
-    std::string camera;
+    std::vector<std::string> cameras;
     std::string poses;
+    std::string start;
+    bool follow_ground = false;
+    std::size_t every = 1;
+    std::string format = "frames";
     std::string layers;
     std::string exposure;
     std::string shard;

@@ -22,6 +22,19 @@ OutputFiles::OutputFiles(const std::vector<fs::path>& files, Overwrite overwrite
     for (const fs::path& folder : folders) scratch_.try_emplace(folder, folder / name);
 }
 
+void OutputFiles::keep_one_ledger(const fs::path& root) const {
+    const fs::path top = resolved(root);
+    for (const auto& [folder, scratch] : scratch_) {
+        const fs::path within = folder.lexically_relative(top);
+        if (*within.begin() == "." || *within.begin() == "..") continue;
+        fs::path ledger = top;
+        for (const fs::path& part : ledger_name / within) {
+            ledger /= part;
+            if (fs::create_directory(ledger)) copy_access(top, ledger);
+        }
+    }
+}
+
 fs::path OutputFiles::scratch_for(const fs::path& file) const {
     const fs::path target = resolved(file);
     assert(scratch_.contains(target.parent_path()));

@@ -17,6 +17,10 @@ public:
     /// those cannot be written.
     OutputFiles(const std::vector<fs::path>& files, Overwrite overwrite);
 
+    /// Has the ledger of `root` serve the folders up to three deep in it. Programs that read a data set list
+    /// those, and expect nothing but its own files.
+    void keep_one_ledger(const fs::path& root) const;
+
     /// The file appears whole or not at all. `is_made_by(file, recipe)` then holds until it is changed.
     void write(const fs::path& file, const ByteChunks& pieces, const std::string& recipe = "") const;
 

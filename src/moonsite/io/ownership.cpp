@@ -25,8 +25,22 @@ struct Version {
     }
 };
 
+/// The folder's own, unless it has none and the ledger of a folder above has a branch for it.
+fs::path ledger_of(const fs::path& folder) {
+    constexpr int deepest_branch = 3;
+    std::error_code unreadable;
+    fs::path above = folder;
+    for (int depth = 0; depth <= deepest_branch; ++depth, above = above.parent_path()) {
+        fs::path ledger = above / ledger_name;
+        if (depth > 0) ledger /= folder.lexically_relative(above);
+        if (fs::is_directory(ledger, unreadable)) return ledger;
+        if (above == above.parent_path()) break;
+    }
+    return folder / ledger_name;
+}
+
 fs::path entry_of(const fs::path& file) {
-    return file.parent_path() / ledger_name / (file.filename().string() + ".xxh3");
+    return ledger_of(file.parent_path()) / (file.filename().string() + ".xxh3");
 }
 
 std::vector<Version> read_entry(const fs::path& file) {
@@ -204,8 +218,9 @@ bool remove_if_ours(const fs::path& file, std::string_view listed_hash) {
     if (examine(file, listed_hash).ownership != Ownership::ours) return false;
     fs::remove(file);
     std::error_code absent_or_in_use;
-    fs::remove(entry_of(file), absent_or_in_use);
-    fs::remove(entry_of(file).parent_path(), absent_or_in_use);
+    const fs::path entry = entry_of(file);
+    fs::remove(entry, absent_or_in_use);
+    fs::remove(entry.parent_path(), absent_or_in_use);
     return true;
 }
 

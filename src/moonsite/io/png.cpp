@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "moonsite/core/error.h"
 #include "moonsite/core/math.h"
@@ -71,6 +72,14 @@ Buffer<std::uint8_t> filtered_rows(const Image& image, int first, int count) {
     return rows;
 }
 
+/// The filter works byte by byte, so filtered 16-bit values may be swapped as well as plain ones.
+void make_big_endian(std::span<std::uint8_t> rows, std::size_t row_bytes) {
+    static_assert(std::endian::native == std::endian::little);
+    for (std::size_t start = 1; start < rows.size(); start += row_bytes + 1) {
+        for (std::size_t i = start; i < start + row_bytes; i += 2) std::swap(rows[i], rows[i + 1]);
+    }
+}
+
 /// A full flush ends each band on a byte and forgets its history, so that bands can be joined.
 Bytes deflated_band(std::span<std::uint8_t> rows, std::size_t band, Checksums& checksums) {
     const bool last = band + 1 == checksums.size();
@@ -103,7 +112,8 @@ Bytes deflated_band(std::span<std::uint8_t> rows, std::size_t band, Checksums& c
 
 }  // namespace
 
-Png::Png(const Image& image) : chunks_(opening_chunks(image.width, image.height, image.channels, 8)) {
+Png::Png(const Image& image, int value_bytes)
+    : chunks_(opening_chunks(image.width, image.height, image.channels / value_bytes, 8 * value_bytes)) {
     const int band_rows = ceil_div(band_bytes, static_cast<int>(image.row_bytes()));
     Checksums checksums(ceil_div(image.height, band_rows));
     const std::size_t first_band = chunks_.size();
@@ -111,6 +121,7 @@ Png::Png(const Image& image) : chunks_(opening_chunks(image.width, image.height,
     parallel_for(checksums.size(), [&](std::size_t band) {
         const int first = static_cast<int>(band) * band_rows;
         auto rows = filtered_rows(image, first, std::min(band_rows, image.height - first));
+        if (value_bytes == 2) make_big_endian(rows.span(), image.row_bytes());
         chunks_[first_band + band] = deflated_band(rows.span(), band, checksums);
     });
     std::ranges::move(closing_chunks(checksums), std::back_inserter(chunks_));

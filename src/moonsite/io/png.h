@@ -12,7 +12,8 @@ namespace moonsite {
 /// chunk of its own; the bytes do not depend on the thread count.
 class Png {
 public:
-    explicit Png(const Image& image);
+    /// With two `value_bytes`, the image has two channels for each of the file's, in this machine's order.
+    explicit Png(const Image& image, int value_bytes = 1);
 
     ByteChunks pieces() const;
     Bytes bytes() const;

@@ -16,6 +16,8 @@ namespace {
 constexpr int most_lines_above_header = 2000;
 constexpr std::size_t longest_header = 1 << 16;
 
+constexpr std::array cell_separators{',', ';', '\t', '|', blanks};
+
 bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words) {
     return std::ranges::count(words, lower_case(cell)) > 0;
 }
@@ -41,6 +43,8 @@ bool is_row_of_numbers(std::string_view line, char separator) {
 /// A comment begins "# ". So may a label, as in "# 1", and then the numbers stand beside it.
 bool is_comment(const CsvRecord& cells, const TableFormat& format) {
     const std::string_view first = cells[0];
+    // A spreadsheet's errors, such as #DIV/0!, stand for numbers.
+    if (format.numbers_only) return first.starts_with('#') && !first.ends_with('!') && first != "#N/A";
     if (first != "#" && !first.starts_with("# ")) return false;
     if (!format.keys[0].empty() || format.separator == blanks) return true;
     bool has_numbers = false;
@@ -108,7 +112,7 @@ std::string column_key(std::string_view heading) {
 }
 
 std::string TableRow::place() const {
-    return fmt::format("{}:{}", format_->name, cells_.line);
+    return cells_.line == 0 ? format_->name : fmt::format("{}:{}", format_->name, cells_.line);
 }
 
 std::string_view TableRow::cell(std::string_view column) const {
@@ -145,18 +149,20 @@ double TableRow::number(std::string_view column, double low, double high) const 
     return *value;
 }
 
-Table::Table(std::string name, std::string_view text, const KeyFilter& is_known, std::string_view wanted)
-    : format_{.name = std::move(name)} {
+Table::Table(std::string name, std::string_view& text) : format_{.name = std::move(name)} {
     if (text.substr(0, 4096).find('\0') != std::string_view::npos)
         throw InputError("{} is not UTF-8 text, and may be UTF-16; save it as \"CSV UTF-8\"", format_.name);
     if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+}
 
+Table::Table(std::string name, std::string_view text, const KeyFilter& is_known, std::string_view wanted)
+    : Table(std::move(name), text) {
     // A later line wins a tie, being nearer the numbers. On one line, the earlier separator does.
     std::ptrdiff_t most_known = 0;
     for (int number = 1; number <= most_lines_above_header && !text.empty(); ++number) {
         const std::string_view line = take_line(text).substr(0, longest_header);
         if (most_known >= 2 && is_row_of_numbers(line, format_.separator)) break;
-        for (const char separator : {',', ';', '\t', '|', blanks}) {
+        for (const char separator : cell_separators) {
             std::vector<std::string> headings = headings_of(line, separator);
             const auto known = std::ranges::count_if(headings, is_known, column_key);
             if (known == 0 || known < most_known + (number == header_line_ ? 1 : 0)) continue;
@@ -171,6 +177,32 @@ Table::Table(std::string name, std::string_view text, const KeyFilter& is_known,
         }
     }
     if (most_known == 0) throw InputError("{} has no header that names {}", format_.name, wanted);
+}
+
+std::optional<Table> Table::of_numbers(std::string name, std::string_view text, std::size_t least_columns) {
+    Table table(std::move(name), text);
+    table.format_.numbers_only = true;
+    std::vector<std::string_view> above;
+    for (; table.header_line_ < most_lines_above_header && !text.empty(); ++table.header_line_) {
+        table.body_ = text;
+        const std::string_view line = take_line(text).substr(0, longest_header);
+        for (const char separator : cell_separators) {
+            const std::vector<std::string> cells = headings_of(line, separator);
+            if (trimmed(line).starts_with('#') || cells.size() < least_columns || !std::ranges::all_of(cells, is_numeral)) continue;
+            table.format_.separator = separator;
+            table.headings_.resize(cells.size());
+            for (const std::string_view header : above) {
+                for (const char parting : {separator, ',', blanks}) {
+                    if (headings_of(header, parting).size() != cells.size()) continue;
+                    table.headings_ = headings_of(header, parting);
+                    break;
+                }
+            }
+            return table;
+        }
+        above.push_back(line);
+    }
+    return {};
 }
 
 std::string Table::place() const {

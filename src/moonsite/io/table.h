@@ -21,6 +21,7 @@ struct TableFormat {
     std::vector<std::string> keys{};  ///< What each column is read as; empty for one that is not read.
     DecimalMark decimal_mark = DecimalMark::unknown;
     std::string decimal_mark_advice{};  ///< Ends the message about a number that could be read two ways.
+    bool numbers_only = false;          ///< Then no cell is a label, and any '#' begins a comment.
 };
 
 class TableRow {
@@ -28,7 +29,7 @@ public:
     TableRow(std::shared_ptr<const TableFormat> format, CsvRecord cells)
         : format_(std::move(format)), cells_(std::move(cells)) {}
 
-    /// "file:line"
+    /// "file:line", or the name alone for a row that has no line.
     std::string place() const;
 
     /// Empty if the table has no such column.
@@ -57,8 +58,14 @@ public:
     /// `text` must outlive the table. Throws InputError if there is none, saying that `wanted` was sought.
     Table(std::string name, std::string_view text, const KeyFilter& is_known, std::string_view wanted);
 
+    /// A table that may have no header, from its first line of `least_columns` or more numbers and nothing
+    /// else; none if there is no such line. The headings are those of a line above with as many cells, or empty.
+    static std::optional<Table> of_numbers(std::string name, std::string_view text, std::size_t least_columns);
+
     /// As they are written.
     const std::vector<std::string>& headings() const { return headings_; }
+
+    char separator() const { return format_.separator; }
 
     /// The header's "file:line".
     std::string place() const;
@@ -71,6 +78,9 @@ public:
                              const std::function<void(const TableRow&)>& visit) const;
 
 private:
+    /// Takes any byte order mark off `text`.
+    Table(std::string name, std::string_view& text);
+
     TableFormat format_;
     std::vector<std::string> headings_;
     int header_line_ = 0;

@@ -3,6 +3,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "moonsite/core/error.h"
+#include "moonsite/core/text.h"
 #include "moonsite/io/table.h"
 #include "moonsite/site/rover.h"
 
@@ -36,53 +37,38 @@ struct Station {
     dmat3 level;
 };
 
-/// The site's axes, carried along the great circle to a point. Near a pole, true north would swing right
-/// round within a few metres.
-dmat3 carried_axes(const SiteFrame& frame, const dvec3& eye) {
-    const dvec3 up = glm::normalize(eye + dvec3(0, 0, moon_radius_m + frame.origin_height_m()));
-    return glm::mat3_cast(glm::dquat(dvec3(0, 0, 1), up));
-}
-
-void require_within_reach(const TableRow& row, const SiteFrame& frame, const dvec3& direction) {
+void require_direction_within_reach(const SiteFrame& frame, const dvec3& direction, const std::string& place) {
     const dvec2 map = frame.map_position(direction);
-    if (glm::dot(direction, frame.axes()[2]) <= 0 ||
-        std::max(std::abs(map.x), std::abs(map.y)) > max_reach_m + 1e-3) {
+    if (!(glm::dot(direction, frame.axes()[2]) > 0) || std::max(std::abs(map.x), std::abs(map.y)) > max_reach_m + 1e-3) {
         throw InputError(
             "{}: this is {:.0f} km from the site, and the limit is {:.0f} km east, west, north or south",
-            row.place(), angle_between(direction, frame.axes()[2]) * moon_radius_m / 1000,
-            max_reach_m / 1000);
+            place, angle_between(direction, frame.axes()[2]) * moon_radius_m / 1000, max_reach_m / 1000);
     }
 }
 
-Station station_of(const TableRow& row, const Site& site, const GroundHeight& ground) {
+Station station_of(const TableRow& row, const PoseContext& context) {
     require_one_way(row, {"x_m", "y_m", "z_m"}, {"latitude_deg", "longitude_deg"});
     require_one_way(row, {"z_m", "altitude_m"}, {"height_m"});
     require_one_way(row, {"z_m"}, {"altitude_m"});
-    const SiteFrame frame = site.frame();
+    const SiteFrame& frame = context.frame;
     if (row.has("z_m")) {
         const dvec3 eye(row.number("x_m", -highest_m, highest_m), row.number("y_m", -highest_m, highest_m),
                         row.number("z_m", -highest_m, highest_m));
-        require_within_reach(row, frame, glm::normalize(frame.origin() + frame.axes() * eye));
+        context.require_within_reach(eye, row.place());
         return {eye, carried_axes(frame, eye)};
     }
 
     std::optional<SiteFrame> place;
     if (row.has("latitude_deg") || row.has("longitude_deg")) {
         place.emplace(Place{row.number("latitude_deg", -90, 90), row.number("longitude_deg", -360, 360)});
-        require_within_reach(row, frame, place->axes()[2]);
+        require_direction_within_reach(frame, place->axes()[2], row.place());
     }
     const dvec2 map = place ? frame.map_position(place->axes()[2])
                             : dvec2{row.number("x_m", -max_reach_m, max_reach_m),
                                     row.number("y_m", -max_reach_m, max_reach_m)};
-    double altitude_m = 0;
-    if (row.has("altitude_m")) {
-        altitude_m = row.number("altitude_m", -1e5, highest_m);
-    } else {
-        const double height_m = number_or(row, "height_m", 0.01, highest_m, site.config().rover.eye_height_m);
-        altitude_m = height_m + ground(map, std::max(detail_per_height * height_m,
-                                                     std::min(finest_detail_m, height_m / 32)));
-    }
-    const dvec3 eye = frame.cartesian(map, altitude_m - frame.origin_height_m());
+    const dvec3 eye = row.has("altitude_m")
+        ? frame.cartesian(map, row.number("altitude_m", -1e5, highest_m) - frame.origin_height_m())
+        : context.above_ground(map, number_or(row, "height_m", 0.01, highest_m, context.eye_height_m));
     return {eye, place ? glm::transpose(frame.axes()) * place->axes() : carried_axes(frame, eye)};
 }
 
@@ -103,8 +89,7 @@ dmat3 axes_of(const TableRow& row, const dmat3& level) {
 
 Instant time_of(const TableRow& row, Instant start) {
     require_one_way(row, {"utc"}, {"time_s"});
-    constexpr double ten_years_s = 3.2e8;
-    if (!row.has("utc")) return start + number_or(row, "time_s", -ten_years_s, ten_years_s, 0);
+    if (!row.has("utc")) return start + number_or(row, "time_s", -longest_sequence_s, longest_sequence_s, 0);
     try {
         return parse_utc(row.text("utc"));
     } catch (const InputError& error) {
@@ -112,69 +97,111 @@ Instant time_of(const TableRow& row, Instant start) {
     }
 }
 
+RigPose pose_of_row(const TableRow& row, const PoseContext& context, std::size_t number) {
+    const Station station = station_of(row, context);
+    return {number, station.eye, axes_of(row, station.level), time_of(row, context.start), row.place()};
+}
+
+Motion motion_between(const RigPose& from, const RigPose& to) {
+    const double seconds = to.time - from.time;
+    if (seconds == 0) return {};
+    glm::dquat turn = glm::quat_cast(to.axes * glm::transpose(from.axes));
+    if (turn.w < 0) turn = -turn;
+    const dvec3 axis(turn.x, turn.y, turn.z);
+    const double sine = glm::length(axis);
+    return {(to.eye - from.eye) / seconds, sine > 0 ? axis * (2 * std::atan2(sine, turn.w) / sine / seconds) : dvec3(0)};
+}
+
 }  // namespace
 
-std::vector<RigPose> read_poses(const fs::path& file, const Site& site, const GroundHeight& ground,
-                                Instant start, Shard shard) {
-    std::vector<TableRow> rows;
-    for_each_table_row(file,
-                       {"x_m", "y_m", "z_m", "latitude_deg", "longitude_deg", "altitude_m", "height_m",
-                        "heading_deg", "pitch_deg", "roll_deg", "qx", "qy", "qz", "qw", "utc", "time_s"},
-                       [&](const TableRow& row) {
-                           if (rows.size() == max_poses)
-                               throw InputError("{} has over a million poses, which is the limit",
-                                                file.string());
-                           rows.push_back(row);
-                       });
-    if (rows.empty()) throw InputError("{} has no poses under its header", file.string());
+Placement RigPose::placement_after(double seconds) const {
+    const double rate = glm::length(motion.spin_per_s);
+    const dmat3 turn = rate > 0 ? glm::mat3_cast(glm::angleAxis(rate * seconds, motion.spin_per_s / rate)) : dmat3(1);
+    return {eye + motion.velocity_m_per_s * seconds, turn * axes};
+}
 
-    std::vector<RigPose> poses;
-    for (std::size_t i = shard.first_of(rows.size()); i < shard.end_of(rows.size()); ++i) {
-        const Station station = station_of(rows[i], site, ground);
-        poses.push_back(
-            {i, station.eye, axes_of(rows[i], station.level), time_of(rows[i], start), rows[i].place()});
+RigPose with_neighbours(RigPose pose, const RigPose* previous, const RigPose* next) {
+    if (next != nullptr) {
+        pose.next = next->placement();
+        pose.motion = motion_between(pose, *next);
+    } else if (previous != nullptr) {
+        pose.motion = motion_between(*previous, pose);
     }
+    return pose;
+}
+
+Poses listed_poses(std::vector<RigPose> poses) {
+    const auto list = std::make_shared<const std::vector<RigPose>>(std::move(poses));
+    return {list->size(), [list](std::size_t i) { return list->at(i); }};
+}
+
+Poses thinned(Poses poses, std::size_t step) {
+    assert(step > 0);
+    poses.count = (poses.count + step - 1) / step;
+    poses.at = [at = std::move(poses.at), step](std::size_t i) {
+        RigPose pose = at(i * step);
+        pose.number = i;
+        return pose;
+    };
     return poses;
 }
 
-std::vector<RigPose> traverse_poses(const Site& site, const Rig& rig, Instant start, Shard shard) {
+dvec3 PoseContext::above_ground(dvec2 map, double height_m) const {
+    const double detail_m = std::max(detail_per_height * height_m, std::min(finest_detail_m, height_m / 32));
+    return frame.cartesian(map, height_m + ground(map, detail_m) - frame.origin_height_m());
+}
+
+void PoseContext::require_within_reach(const dvec3& eye, const std::string& place) const {
+    require_direction_within_reach(frame, glm::normalize(frame.origin() + frame.axes() * eye), place);
+}
+
+dmat3 carried_axes(const SiteFrame& frame, const dvec3& eye) {
+    const dvec3 up = glm::normalize(eye + dvec3(0, 0, moon_radius_m + frame.origin_height_m()));
+    return glm::mat3_cast(glm::dquat(dvec3(0, 0, 1), up));
+}
+
+const std::vector<std::string>& pose_columns() {
+    static const std::vector<std::string> columns{
+        "x_m", "y_m", "z_m", "latitude_deg", "longitude_deg", "altitude_m", "height_m",
+        "heading_deg", "pitch_deg", "roll_deg", "qx", "qy", "qz", "qw", "utc", "time_s"};
+    return columns;
+}
+
+Poses read_pose_table(const fs::path& file, const PoseContext& context) {
+    const auto rows = std::make_shared<std::vector<TableRow>>();
+    for_each_table_row(file, pose_columns(), [&](const TableRow& row) {
+        if (rows->size() == max_poses) throw InputError("{} has over a million poses, which is the limit", file.string());
+        rows->push_back(row);
+    });
+    if (rows->empty()) throw InputError("{} has no poses under its header", file.string());
+    return {rows->size(), [rows, context](std::size_t i) { return pose_of_row(rows->at(i), context, i); }};
+}
+
+RigPose pose_from(const KeyValues& columns, const PoseContext& context) {
+    TableFormat format{.name = "the pose", .decimal_mark = DecimalMark::point};
+    CsvRecord cells;
+    for (const auto& [column, cell] : columns) {
+        if (std::ranges::count(pose_columns(), column) == 0)
+            throw InputError("a pose has no '{}'; the nearest is '{}'", column, nearest_word(column, pose_columns()));
+        format.keys.push_back(column);
+        cells.append(cell);
+    }
+    return pose_of_row({std::make_shared<const TableFormat>(std::move(format)), std::move(cells)}, context, 0);
+}
+
+Poses traverse_poses(const Site& site, const Rig& rig, Instant start) {
     const RoverPath path = read_rover_csv(site.file("rover_path.csv"));
     const RoverConfig& rover = site.config().rover;
     const double step_s = rig.step_m / rover.speed_m_per_s;
     const std::size_t count = step_s > 0 ? floor_int(path.back().time_s / step_s + 1e-6) + 1 : path.size();
-    std::vector<RigPose> poses;
-    for (std::size_t i = shard.first_of(count); i < shard.end_of(count); ++i) {
+    const dmat3 tilt = attitude(0, rig.pitch_deg, 0);
+    return {count, [=, frame = site.frame(), height_m = rover.eye_height_m](std::size_t i) -> RigPose {
         const double time_s = step_s > 0 ? static_cast<double>(i) * step_s : path[i].time_s;
         const RoverStop stop = rover_at(path, time_s);
-        const dvec3 foot = site.frame().cartesian(stop.position, stop.position.z);
-        const dmat3 body =
-            carried_axes(site.frame(), foot) * attitude(stop.heading_deg, stop.pitch_deg, stop.roll_deg);
-        poses.push_back({i, foot + body[2] * rover.eye_height_m,
-                         camera_axes(body * attitude(0, rig.pitch_deg, 0)), start + time_s});
-    }
-    return poses;
-}
-
-Camera rig_camera(const Rig& rig) {
-    return {.size = {rig.width_px, rig.height_px}, .lens = {{rig.fx_px, rig.fy_px}, {rig.cx_px, rig.cy_px}}};
-}
-
-std::vector<Scene> rig_scenes(const Rig& rig, const RigPose& pose, const Scene& setting) {
-    Scene left = seen_from(setting, pose.eye, pose.axes);
-    left.camera.size = rig_camera(rig).size;
-    left.camera.lens = rig_camera(rig).lens;
-    if (!rig.lamps.empty()) left.lamps.clear();
-    for (const LampConfig& lamp : rig.lamps) {
-        const dvec3 aim = bearing(lamp.pan_deg, lamp.tilt_deg);  // right, forward and up
-        left.lamps.push_back({.position = pose.eye + pose.axes * dvec3(lamp.x_m, lamp.y_m, lamp.z_m),
-                              .axis = pose.axes * dvec3(aim.x, -aim.z, aim.y),
-                              .intensity_cd = lamp.intensity_cd,
-                              .beam_deg = lamp.beam_deg});
-    }
-    if (rig.baseline_m == 0) return {left};
-    Scene right = left;
-    right.camera.eye += pose.axes[0] * rig.baseline_m;
-    return {left, right};
+        const dvec3 foot = frame.cartesian(stop.position, stop.position.z);
+        const dmat3 body = carried_axes(frame, foot) * attitude(stop.heading_deg, stop.pitch_deg, stop.roll_deg);
+        return {i, foot + body[2] * height_m, camera_axes(body * tilt), start + time_s};
+    }};
 }
 
 }  // namespace moonsite

@@ -42,7 +42,7 @@ private:
 
     struct SeenCrater {
         Crater crater;
-        std::vector<dvec3> rim;  ///< In the camera's axes; only the points that are ahead of it.
+        std::vector<dvec3> rim;  ///< In the camera's axes; only the points that its lens sees.
         int visible_points = 0;
     };
 

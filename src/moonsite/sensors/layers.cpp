@@ -10,8 +10,10 @@
 namespace moonsite {
 namespace {
 
+constexpr float no_value = std::numeric_limits<float>::quiet_NaN();
+
 // clang-format off
-constexpr std::array<LayerFormat, 10> formats{{
+constexpr std::array<LayerFormat, 12> formats{{
     {FrameLayer::image,      "image",      ".png",            0, 0},
     {FrameLayer::radiance,   "radiance",   "_radiance.npy",   3, 4},
     {FrameLayer::depth,      "depth",      "_depth.npy",      1, 4},
@@ -22,20 +24,16 @@ constexpr std::array<LayerFormat, 10> formats{{
     {FrameLayer::kind,       "class",      "_class.npy",      1, 1},
     {FrameLayer::provenance, "provenance", "_provenance.npy", 1, 1},
     {FrameLayer::features,   "features",   "_features.json",  0, 0},
+    {FrameLayer::range,      "range",      "_range.npy",      1, 4},
+    {FrameLayer::flow,       "flow",       "_flow.npy",       2, 4},
 }};
 // clang-format on
 
-template <class ValueAt>
-Bytes packed(const Window& pixels, ValueAt value_at) {
-    constexpr std::size_t size = sizeof(value_at(0, 0));
-    Bytes bytes(size * pixels.width * pixels.height);
-    std::uint8_t* next = bytes.data();
-    for_each_texel(pixels, [&](int x, int y) {
-        const auto value = value_at(x, y);
-        std::memcpy(next, &value, size);
-        next += size;
-    });
-    return bytes;
+/// NaN if the point is not in the lens's field from where the camera goes next.
+glm::vec2 flow_at(const Camera& camera, const Placement& in_next, ivec2 pixel, double distance_m) {
+    const dvec3 point = in_next * (camera.lens.direction(pixel) * distance_m);
+    if (!camera.lens.sees(point)) return glm::vec2(no_value);
+    return camera.lens.shift(pixel, camera.lens.pixel(point));
 }
 
 }  // namespace
@@ -87,20 +85,46 @@ Json RockNumbers::others() const {
     return {{"first", catalogue_->size() + 1}, {"ids", std::move(ids)}};
 }
 
-Bytes array_rows(FrameLayer layer, const LabelledRows& rows, RockNumbers& rock_numbers) {
+bool depth_is_range(const Lens& lens) {
+    return lens.projection.model() == LensModel::dome || lens.projection.model() == LensModel::equirectangular;
+}
+
+LayerArray LayerArray::of(FrameLayer layer, ivec2 size) {
+    const LayerFormat& format = format_of(layer);
+    return {format.value_bytes == 1 ? 'u' : 'f', format.value_bytes, format.channels,
+            Image(size.x, size.y, format.channels * format.value_bytes)};
+}
+
+std::vector<int> LayerArray::shape() const {
+    if (channels == 1) return {pixels.height, pixels.width};
+    return {pixels.height, pixels.width, channels};
+}
+
+LayerArray array_rows(FrameLayer layer, const LabelledRows& rows, RockNumbers& rock_numbers) {
     const Raster<PixelTruth>& truth = rows.frame.truth;
     const Window& pixels = truth.window();
+    const auto packed = [&](auto value_at) {
+        LayerArray array = LayerArray::of(layer, {pixels.width, pixels.height});
+        assert(sizeof(value_at(0, 0)) == static_cast<std::size_t>(array.pixels.channels));
+        std::uint8_t* next = array.pixels.bytes.data();
+        for_each_texel(pixels, [&](int x, int y) {
+            const auto value = value_at(x, y);
+            std::memcpy(next, &value, sizeof(value));
+            next += sizeof(value);
+        });
+        return array;
+    };
     const auto off_sky = [&](auto value_of) {
-        return packed(pixels, [&](int x, int y) {
+        return packed([&](int x, int y) {
             using Value = decltype(value_of(x, y));
-            return truth.at(x, y).kind == SurfaceClass::sky ? Value(std::numeric_limits<float>::quiet_NaN())
+            return truth.at(x, y).kind == SurfaceClass::sky ? Value(no_value)
                                                             : value_of(x, y);
         });
     };
     const glm::mat3 axes = rows.camera.axes;
-    switch (layer) {
+    switch (layer == FrameLayer::depth && depth_is_range(rows.camera.lens) ? FrameLayer::range : layer) {
         case FrameLayer::radiance:
-            return packed(pixels, [&](int x, int y) { return rows.frame.radiance.at(x, y); });
+            return packed([&](int x, int y) { return rows.frame.radiance.at(x, y); });
         case FrameLayer::depth:
             return off_sky([&](int x, int y) {
                 return static_cast<float>(truth.at(x, y).distance_m * rows.camera.lens.direction({x, y}).z);
@@ -115,9 +139,16 @@ Bytes array_rows(FrameLayer layer, const LabelledRows& rows, RockNumbers& rock_n
         case FrameLayer::sunlit:
             return off_sky([&](int x, int y) { return truth.at(x, y).sunlit; });
         case FrameLayer::kind:
-            return packed(pixels, [&](int x, int y) { return truth.at(x, y).kind; });
+            return packed([&](int x, int y) { return truth.at(x, y).kind; });
         case FrameLayer::provenance:
-            return packed(pixels, [&](int x, int y) { return rows.provenance.at(x, y); });
+            return packed([&](int x, int y) { return rows.provenance.at(x, y); });
+        case FrameLayer::range:
+            return off_sky([&](int x, int y) { return truth.at(x, y).distance_m; });
+        case FrameLayer::flow: {
+            if (!rows.next) return packed([](int, int) { return glm::vec2(no_value); });
+            const Placement in_next = rows.next->inverse() * Placement{rows.camera.eye, rows.camera.axes};
+            return off_sky([&](int x, int y) { return flow_at(rows.camera, in_next, {x, y}, truth.at(x, y).distance_m); });
+        }
         case FrameLayer::image:
         case FrameLayer::features:
             break;

@@ -1,9 +1,10 @@
-// The files of a frame.
+// The layers of a frame.
 #pragma once
 
 #include <set>
 #include <unordered_map>
 
+#include "moonsite/core/image.h"
 #include "moonsite/core/json.h"
 #include "moonsite/sensors/labels.h"
 #include "moonsite/site/site.h"
@@ -20,7 +21,9 @@ enum class FrameLayer : std::uint8_t {
     sunlit,
     kind,
     provenance,
-    features
+    features,
+    range,
+    flow
 };
 
 using FrameLayers = std::set<FrameLayer>;
@@ -66,9 +69,27 @@ struct LabelledRows {
     const Frame& frame;
     Raster<std::uint64_t> rock_ids{};
     Raster<std::uint8_t> provenance{};
+    std::optional<Placement> next{};  ///< Where the camera is in the next frame.
 };
 
-/// Those rows of an array, as its .npy file holds them.
-Bytes array_rows(FrameLayer layer, const LabelledRows& rows, RockNumbers& rock_numbers);
+/// Whether `depth` is along the ray, for a lens that has no image plane, and not along z.
+bool depth_is_range(const Lens& lens);
+
+/// Rows of values, as a .npy file holds them.
+struct LayerArray {
+    char kind = 0;  ///< 'f' or 'u'.
+    int value_bytes = 0;
+    int channels = 0;
+    Image pixels{};  ///< Its own channels are bytes.
+
+    /// Uninitialised.
+    static LayerArray of(FrameLayer layer, ivec2 size);
+
+    /// Rows, columns, and channels if there are several.
+    std::vector<int> shape() const;
+};
+
+/// Those rows of a layer that has `channels`.
+LayerArray array_rows(FrameLayer layer, const LabelledRows& rows, RockNumbers& rock_numbers);
 
 }  // namespace moonsite

@@ -196,8 +196,9 @@ private:
                 frame_.radiance.at(x, y) = vec3(0);
                 coverage_.at(x, y) = 0;
                 const Prospect prospect = prospect_of(x, y);
-                const PixelRays pixel(scene_->camera, detail, {x, y});
-                Ray ray = pixel.centre();
+                const std::optional<PixelRays> pixel = PixelRays::of(scene_->camera, detail, {x, y});
+                if (!pixel) return;
+                Ray ray = pixel->centre();
                 if (prospect.nearest_m == never &&
                     !worker.world.hardware.is_near(worker.world.anchor, ray, ray.spread))
                     return;
@@ -206,7 +207,7 @@ private:
                 rays.insert(rays.end(), offsets_.size(), ray);
                 owners.insert(owners.end(), offsets_.size(), {{x, y}, prospect.shadows});
                 for (std::size_t i = 0; i < offsets_.size(); ++i)
-                    rays[rays.size() - 1 - i].direction = pixel.direction(offsets_[i]);
+                    rays[rays.size() - 1 - i].direction = pixel->direction(offsets_[i]);
             });
             grounds_m.resize(rays.size());
             march(worker.world.tiles, worker.world.anchor, Query::distance, never, rays, grounds_m);
@@ -252,15 +253,15 @@ private:
         const dvec3 middle =
             camera.lens.direction(dvec2(job.x, job.y) + dvec2(job.width - 1, job.height - 1) / 2.0);
         const double job_angle = (job_side + 2) / std::min(camera.lens.focal_px.x, camera.lens.focal_px.y);
-        if (!sky.is_near(camera.axes * middle, job_angle)) return;
+        if (camera.lens.is_pinhole() && !sky.is_near(camera.axes * middle, job_angle)) return;
         for_each_texel(job, [&](int x, int y) {
             const bool is_sky = frame_.truth.at(x, y).kind == SurfaceClass::sky;
             const float open = has_later_passes() ? 1 - coverage_.at(x, y) : static_cast<float>(is_sky);
             if (open < 1e-4F) return;
-            const dvec3 direction = camera.lens.direction({x, y});
+            const std::optional<dvec3> direction = camera.lens.ray({x, y});
+            if (!direction) return;
             frame_.radiance.at(x, y) +=
-                open *
-                static_cast<float>(sky.radiance(camera.axes * direction, camera.lens.pixel_angle(direction)));
+                open * static_cast<float>(sky.radiance(camera.axes * *direction, camera.lens.pixel_angle(*direction)));
         });
     }
 
@@ -298,7 +299,7 @@ Frame Tracer::render(const Scene& scene, const Quality& quality, int first_row, 
 }
 
 SurfacePoint Tracer::ground_in(const Camera& camera, ivec2 pixel, float distance_m) const {
-    const Ray ray = PixelRays(camera, tiles_.source().detail, pixel).centre();
+    const Ray ray = PixelRays::of(camera, tiles_.source().detail, pixel).value().centre();
     std::vector<SurfacePoint> points;
     add_ground_points(*tiles_.lend_reader(), Anchor(tiles_.source().frame, camera.eye), never, {&ray, 1},
                       {&distance_m, 1}, points);
