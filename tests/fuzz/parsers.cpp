@@ -8,8 +8,10 @@
 
 #include "moonsite/config/load.h"
 #include "moonsite/core/error.h"
+#include "moonsite/core/text.h"
 #include "moonsite/geo/time.h"
 #include "moonsite/io/npy.h"
+#include "moonsite/scene/trajectory.h"
 #include "moonsite/site/manifest.h"
 #include "moonsite/terrain/features/catalogue.h"
 #include "moonsite/terrain/features/own_features.h"
@@ -67,6 +69,23 @@ void parse_strings(ByteView bytes) {
     }
 }
 
+void parse_rig(ByteView bytes) {
+    // A rig's `calibration` would send the fuzzer off to read any file.
+    const std::string text = lower_case({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    if (text.find("calibration") != std::string::npos) return;
+    for (const RigCamera& camera : load_rig({.files = {as_file(bytes)}}).cameras) {
+        if (const auto ray = camera.lens.ray({0, 0})) camera.lens.pixel_angle(*ray);
+    }
+}
+
+void parse_poses(ByteView bytes) {
+    static const Rig rig = load_rig({});
+    const PoseContext level{SiteFrame({0, 0}), 1.5, [](dvec2, double) { return 0.0; }, 0};
+    const Placing placing = bytes.size() % 2 == 0 ? Placing() : Placing{Start(), bytes.size() % 4 == 1};
+    const Poses poses = read_poses(as_file(bytes), rig, level, placing);
+    for (std::size_t i = 0; i < poses.count; ++i) poses.at(i);
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -74,6 +93,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         {"npy", [](ByteView bytes) { parse_npy(bytes, "input"); }},
         {"manifest", [](ByteView bytes) { read_manifest(as_file(bytes)); }},
         {"catalogue", parse_catalogue},
+        {"rig", parse_rig},
+        {"poses", parse_poses},
         {"strings", parse_strings}}.at(std::getenv("MOONSITE_FUZZ"));
     try {
         parse({data, size});

@@ -245,7 +245,7 @@ TEST_CASE_METHOD(WithPoses, "Shards, threads and a run that was killed all give 
     const std::string command = "render-view --poses output/site/rover_path.csv --layers all" + quick;
     REQUIRE(run(scratch, command + "--out whole --threads 1").status == 0);
     const auto whole = contents_of(scratch / "whole");
-    CHECK(whole.size() == 17 * 11);
+    CHECK(whole.size() == 17 * 13);
     for (const char* shard : {"3/3", "1/3", "2/3"})
         REQUIRE(run(scratch, command + "--out parts --shard " + shard).status == 0);
     CHECK(contents_of(scratch / "parts") == whole);

@@ -17,7 +17,8 @@ Scene setting_of(const View& view, const LightConfig& light, bool as_openspace) 
     return as_openspace ? scene : Scene{.lamps = scene.lamps};
 }
 
-CaptureSettings capture_settings(const RenderRequest& request, const Site& site, const View& view, DataFormat format) {
+CaptureSettings capture_settings(const RenderRequest& request, const Site& site, const View& view,
+                                 DataFormat format) {
     CaptureSettings settings{
         .rig = load_rig({.files = {request.cameras.begin(), request.cameras.end()}, .size = request.size}),
         .setting = setting_of(view, site.config().light, request.as_openspace),
@@ -25,7 +26,8 @@ CaptureSettings capture_settings(const RenderRequest& request, const Site& site,
         .layers = request.layers.empty() ? default_layers(format) : parse_layers(request.layers),
         .quality = quality_of(request.samples, request.bounces, site.config().light)};
     if (!request.exposure.empty()) set_exposure(settings, request.exposure);
-    if (settings.automatic && request.as_openspace) throw InputError("--as-openspace has no meter; give --exposure in stops, or leave it out");
+    if (settings.automatic && request.as_openspace)
+        throw InputError("--as-openspace has no meter; give --exposure in stops, or leave it out");
     return settings;
 }
 
@@ -35,11 +37,13 @@ Poses poses_of(const RenderRequest& request, const Site& site, const Tracer& tra
     if (!request.start.empty()) placing.start = parse_start(request.start);
     // The site's own path gives the ground under the rover, where a table of poses would give the camera.
     if (hash_of_file(request.poses) == site.manifest().files.at("rover_path.csv")) {
-        if (placing.start || placing.follow_ground) throw InputError("--start and --follow-ground cannot move the rover's own path");
+        if (placing.start || placing.follow_ground)
+            throw InputError("--start and --follow-ground cannot move the rover's own path");
         rig.step_m = 0;
         return traverse_poses(site, rig, start);
     }
-    return read_poses(request.poses, rig, {site.frame(), site.config().rover.eye_height_m, ground_of(tracer), start}, placing);
+    return read_poses(request.poses, rig,
+                      {site.frame(), site.config().rover.eye_height_m, ground_of(tracer), start}, placing);
 }
 
 void print_notices(const std::vector<std::string>& notices) {

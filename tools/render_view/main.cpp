@@ -29,24 +29,25 @@ std::vector<CLI::Option*> add_frame_options(CLI::App& app, RenderRequest& reques
     auto* bounces = app.add_option("--bounces", request.bounces, "Of light, from 0 to 8 (default 1)")
                         ->check(CLI::Range(0, 8).description(""))
                         ->type_name("N");
-    return {samples,
-            bounces,
-            app.add_option("--layers", request.layers,
-                           "Some of image, radiance, depth, normal, rock, prop (the default), sunlit, class, "
-                           "provenance, features, range, flow; or all")
-                ->type_name("A,B"),
-            app.add_option("--format", request.format, "frames (default), or a data set: kitti, euroc or colmap")
-                ->type_name("NAME"),
-            app.add_option("--every", request.every, "Draw only every Nth pose")
-                ->check(CLI::Range(1, 1'000'000).description(""))
-                ->type_name("N"),
-            app.add_option("--exposure", request.exposure,
-                           "auto (default), or stops: the gain is 2 to this power")
-                ->type_name("STOPS"),
-            app.add_option("--shard", request.shard, "Draw part K of N of the poses")->type_name("K/N"),
-            app.add_flag("--as-openspace", request.as_openspace,
-                         "Draw the poses with the shaders, not the tracer")
-                ->excludes(samples, bounces)};
+    return {
+        samples,
+        bounces,
+        app.add_option("--layers", request.layers,
+                       "Some of image, radiance, depth, normal, rock, prop (the default), sunlit, class, "
+                       "provenance, features, range, flow; or all")
+            ->type_name("A,B"),
+        app.add_option("--format", request.format, "frames (default), or a data set: kitti, euroc or colmap")
+            ->type_name("NAME"),
+        app.add_option("--every", request.every, "Draw only every Nth pose")
+            ->check(CLI::Range(1, 1'000'000).description(""))
+            ->type_name("N"),
+        app.add_option("--exposure", request.exposure,
+                       "auto (default), or stops: the gain is 2 to this power")
+            ->type_name("STOPS"),
+        app.add_option("--shard", request.shard, "Draw part K of N of the poses")->type_name("K/N"),
+        app.add_flag("--as-openspace", request.as_openspace,
+                     "Draw the poses with the shaders, not the tracer")
+            ->excludes(samples, bounces)};
 }
 
 }  // namespace
@@ -64,9 +65,9 @@ int main(int argc, char** argv) {
     app.add_option("--time", request.time, "UTC, morning, noon, evening or night, in place of the view's")
         ->type_name("WHEN");
     app.add_option_function<std::string>(
-                        "--size", [&](const std::string& text) { request.size = parse_size(text); },
-                        "In pixels (default 1280x720)")
-                     ->type_name("WxH");
+           "--size", [&](const std::string& text) { request.size = parse_size(text); },
+           "In pixels (default 1280x720)")
+        ->type_name("WxH");
     auto* user_dir = add_path(app, "--user-dir", request.user_dir,
                               "Draw what is installed there, in place of the site folder");
     app.add_option("--name", request.name, "As given to make-assets")->type_name("NAME");
@@ -77,19 +78,23 @@ int main(int argc, char** argv) {
     auto* compare = add_path(app, "--compare", request.screenshots,
                              "Check a self-test's screenshots: their folder, or the user folder")
                         ->excludes(sky);
-    app.add_option("--camera", request.cameras,
-                   "A rig, or a ROS, OpenCV, Kalibr or CAHVOR calibration: frames with ground truth along the "
-                   "rover's path. Repeat it for a pair's files")
+    app.add_option(
+           "--camera", request.cameras,
+           "A rig, or a ROS, OpenCV, Kalibr or CAHVOR calibration: frames with ground truth along the "
+           "rover's path. Repeat it for a pair's files")
         ->transform(native_path())
         ->allow_extra_args(false)
         ->type_name("PATH")
         ->excludes(user_dir, sky, compare);
-    auto* poses = add_path(app, "--poses", request.poses, "The same at the poses in a CSV file, or a TUM, KITTI or EuRoC trajectory")
-        ->excludes(user_dir, sky, compare);
-    app.add_option("--start", request.start, "Put a trajectory's first pose there, at the rover's eye height or HEIGHT")
+    auto* poses = add_path(app, "--poses", request.poses,
+                           "The same at the poses in a CSV file, or a TUM, KITTI or EuRoC trajectory")
+                      ->excludes(user_dir, sky, compare);
+    app.add_option("--start", request.start,
+                   "Put a trajectory's first pose there, at the rover's eye height or HEIGHT")
         ->type_name("X,Y,HEADING[,HEIGHT]")
         ->needs(poses);
-    app.add_flag("--follow-ground", request.follow_ground, "Keep every pose of a trajectory at that height")->needs(poses);
+    app.add_flag("--follow-ground", request.follow_ground, "Keep every pose of a trajectory at that height")
+        ->needs(poses);
     const std::vector<CLI::Option*> frame_options = add_frame_options(app, request);
     add_threads(app, threads);
     add_force(app, request.overwrite);

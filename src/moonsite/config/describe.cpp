@@ -201,7 +201,8 @@ std::string parameter_reference() {
                             option.meaning);
     }
     return text + record_table<PropConfig>("Prop settings") + record_table<ViewConfig>("View settings") +
-           record_table<Rig>("Camera rig") + record_table<LampConfig>("Rig lamps");
+           record_table<RigConfig>("Camera rig") + record_table<CameraConfig>("Rig cameras") +
+           record_table<LampConfig>("Rig lamps");
 }
 
 }  // namespace moonsite

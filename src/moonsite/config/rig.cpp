@@ -13,7 +13,8 @@ std::vector<Parameter> in_sequence(std::initializer_list<std::vector<Parameter>>
 
 /// In the enumeration's order.
 const std::vector<std::string>& lens_model_names() {
-    static const std::vector<std::string> names{"pinhole", "opencv", "fisheye", "cahvor", "dome", "equirectangular"};
+    static const std::vector<std::string> names{"pinhole", "opencv", "fisheye",
+                                                "cahvor",  "dome",   "equirectangular"};
     return names;
 }
 

@@ -46,7 +46,8 @@ void close_element(void* open, const XML_Char* name) {
 }  // namespace
 
 YAML::Node parse_storage_xml(std::string_view text, const std::string& name) {
-    const std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser(XML_ParserCreate(nullptr), XML_ParserFree);
+    const std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser(XML_ParserCreate(nullptr),
+                                                                              XML_ParserFree);
     if (!parser) throw std::bad_alloc();
     OpenElements elements(1);
     XML_SetUserData(parser.get(), &elements);

@@ -188,7 +188,9 @@ std::optional<Table> Table::of_numbers(std::string name, std::string_view text, 
         const std::string_view line = take_line(text).substr(0, longest_header);
         for (const char separator : cell_separators) {
             const std::vector<std::string> cells = headings_of(line, separator);
-            if (trimmed(line).starts_with('#') || cells.size() < least_columns || !std::ranges::all_of(cells, is_numeral)) continue;
+            if (trimmed(line).starts_with('#') || cells.size() < least_columns ||
+                !std::ranges::all_of(cells, is_numeral))
+                continue;
             table.format_.separator = separator;
             table.headings_.resize(cells.size());
             for (const std::string_view header : above) {

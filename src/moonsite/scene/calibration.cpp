@@ -11,7 +11,8 @@ namespace moonsite {
 namespace {
 
 const KeyNames camera_matrix_keys{"cameramatrix", "intrinsicmatrix", "mtx", "k", "m"};
-const KeyNames distortion_keys{"distortioncoefficients", "distortioncoeffs", "distcoeffs", "distcoeff", "dist", "d"};
+const KeyNames distortion_keys{
+    "distortioncoefficients", "distortioncoeffs", "distcoeffs", "distcoeff", "dist", "d"};
 
 constexpr int most_chained_cameras = 80;
 
@@ -21,7 +22,9 @@ bool is_zero(std::span<const double> values) {
 
 /// The left three columns of a matrix that is written row by row.
 dmat3 leading_block(const std::vector<double>& v, std::size_t columns) {
-    const auto row = [&](std::size_t i) { return dvec3(v[i * columns], v[i * columns + 1], v[i * columns + 2]); };
+    const auto row = [&](std::size_t i) {
+        return dvec3(v[i * columns], v[i * columns + 1], v[i * columns + 2]);
+    };
     return glm::transpose(dmat3(row(0), row(1), row(2)));
 }
 
@@ -39,7 +42,8 @@ std::optional<Placement> transform_in(const CameraFile& file, std::string_view k
 }
 
 std::optional<ivec2> image_size_in(const CameraFile& file) {
-    std::vector<double> sides = file.numbers({"resolution", "dimensions", "imagesize", "cameraresolution"}, {2});
+    std::vector<double> sides =
+        file.numbers({"resolution", "dimensions", "imagesize", "cameraresolution"}, {2});
     if (sides.empty()) {
         sides = file.numbers({"imagewidth", "width"}, {1});
         for (const double height : file.numbers({"imageheight", "height"}, {1})) sides.push_back(height);
@@ -47,7 +51,8 @@ std::optional<ivec2> image_size_in(const CameraFile& file) {
     if (sides.empty()) return {};
     const dvec2 size(sides.front(), sides.back());
     if (sides.size() != 2 || size != glm::clamp(glm::floor(size), 1.0, double{max_image_side}))
-        file.fail(fmt::format("the image needs a width and a height, each a whole number from 1 to {}", max_image_side));
+        file.fail(fmt::format("the image needs a width and a height, each a whole number from 1 to {}",
+                              max_image_side));
     return size;
 }
 
@@ -55,58 +60,72 @@ std::optional<ivec2> image_size_in(const CameraFile& file) {
 std::optional<LensModel> lens_model_in(const CameraFile& file, std::optional<LensModel> stated) {
     using enum LensModel;
     static const std::map<std::string, LensModel> names{
-        {"plumb_bob", opencv},    {"rational_polynomial", opencv}, {"radtan", opencv},   {"radial-tangential", opencv},
-        {"none", opencv},         {"equidistant", fisheye},        {"equi", fisheye},    {"fisheye", fisheye}};
+        {"plumb_bob", opencv}, {"rational_polynomial", opencv},
+        {"radtan", opencv},    {"radial-tangential", opencv},
+        {"none", opencv},      {"equidistant", fisheye},
+        {"equi", fisheye},     {"fisheye", fisheye}};
     const std::string camera = file.word({"cameramodel"});
     if (!camera.empty() && camera != "pinhole")
-        file.fail(fmt::format("the camera model '{}' is not supported; calibrate as pinhole-radtan or pinhole-equi", camera));
+        file.fail(fmt::format(
+            "the camera model '{}' is not supported; calibrate as pinhole-radtan or pinhole-equi", camera));
     std::string name = file.word({"distortionmodel"});
     if (const std::string flag = file.word({"fisheyemodel"}); name.empty() && !flag.empty())
         name = flag == "0" || flag == "false" ? "plumb_bob" : "fisheye";
     if (name.empty()) return stated;
     if (!names.contains(name)) {
-        file.fail(fmt::format("the distortion model '{}' is not supported; plumb_bob, rational_polynomial, radtan and "
-                              "equidistant are", name));
+        file.fail(fmt::format(
+            "the distortion model '{}' is not supported; plumb_bob, rational_polynomial, radtan and "
+            "equidistant are",
+            name));
     }
-    if (stated && stated != names.at(name)) file.fail(fmt::format("its model is {}, so leave out the rig's lens", name));
+    if (stated && stated != names.at(name))
+        file.fail(fmt::format("its model is {}, so leave out the rig's lens", name));
     return names.at(name);
 }
 
-Lens distorted(const CameraFile& file, const Lens& matrix, std::optional<LensModel> stated, std::string_view suffix) {
+Lens distorted(const CameraFile& file, const Lens& matrix, std::optional<LensModel> stated,
+               std::string_view suffix) {
     const std::optional<LensModel> model = lens_model_in(file, stated);
     if (!file.find(distortion_keys, suffix) && file.word({"distortionmodel"}) != "none")
         file.fail("there is a camera matrix but no distortion_coefficients; give zeros if the lens has none");
     const std::vector<double> coefficients = file.numbers(distortion_keys, {}, suffix);
     if (!model && coefficients.size() == 4 && !is_zero(coefficients)) {
-        file.fail("four coefficients may be k1 k2 p1 p2, or a fisheye's; add distortion_model: plumb_bob or "
-                  "distortion_model: fisheye");
+        file.fail(
+            "four coefficients may be k1 k2 p1 p2, or a fisheye's; add distortion_model: plumb_bob or "
+            "distortion_model: fisheye");
     }
     return make_lens(matrix, model.value_or(LensModel::opencv), coefficients, file.origin.name);
 }
 
 /// ROS's and OpenCV's camera, whose keys may end in `suffix`.
-CalibratedCamera read_matrix_camera(const CameraFile& file, std::optional<LensModel> stated, std::string_view suffix) {
+CalibratedCamera read_matrix_camera(const CameraFile& file, std::optional<LensModel> stated,
+                                    std::string_view suffix) {
     const std::vector<double> k = file.numbers(camera_matrix_keys, {9}, suffix);
     if (k[3] != 0 || k[6] != 0 || k[7] != 0 || k[8] != 1)
         file.fail("the camera matrix must be, row by row: fx skew cx, 0 fy cy, 0 0 1");
-    CalibratedCamera camera{file.origin.name, image_size_in(file), distorted(file, {{k[0], k[4]}, {k[2], k[5]}, k[1]}, stated, suffix)};
+    CalibratedCamera camera{file.origin.name, image_size_in(file),
+                            distorted(file, {{k[0], k[4]}, {k[2], k[5]}, k[1]}, stated, suffix)};
 
     // ROS places each camera of a pair in the rectified frame: R turns it, and P holds -f times its offset.
-    const std::vector<double> p = suffix.empty() ? file.numbers({"projectionmatrix", "p"}, {9, 12}) : std::vector<double>();
+    const std::vector<double> p =
+        suffix.empty() ? file.numbers({"projectionmatrix", "p"}, {9, 12}) : std::vector<double>();
     if (p.size() == 12 && p[0] >= 1 && p[5] >= 1) {
         camera.placement.origin = {-p[3] / p[0], -p[7] / p[5], 0};
         const std::vector<double> r = file.numbers({"rectificationmatrix", "r"}, {9});
-        if (!is_zero(r)) camera.placement.axes = required_rotation(file, leading_block(r, 3), "rectification_matrix");
+        if (!is_zero(r))
+            camera.placement.axes = required_rotation(file, leading_block(r, 3), "rectification_matrix");
     }
     return camera;
 }
 
 /// A link of Kalibr's chain, or EuRoC's sensor.yaml.
-CalibratedCamera read_chained_camera(const CameraFile& file, std::optional<LensModel> stated, const CalibratedCamera* last) {
+CalibratedCamera read_chained_camera(const CameraFile& file, std::optional<LensModel> stated,
+                                     const CalibratedCamera* last) {
     lens_model_in(file, stated);  // Another model is a better complaint than its number of intrinsics.
     const std::vector<double> k = file.numbers({"intrinsics"}, {4});
     if (k.empty()) file.origin.fail(file.map, "this camera has no intrinsics");
-    CalibratedCamera camera{file.origin.name, image_size_in(file), distorted(file, {{k[0], k[1]}, {k[2], k[3]}}, stated, "")};
+    CalibratedCamera camera{file.origin.name, image_size_in(file),
+                            distorted(file, {{k[0], k[1]}, {k[2], k[3]}}, stated, "")};
     std::optional<Placement> on_body = transform_in(file, "T_BS");
     if (!on_body) on_body = transform_in(file, "T_imu_cam");
     if (const auto body = transform_in(file, "T_cam_imu")) on_body = body->inverse();
@@ -130,7 +149,8 @@ CalibratedCamera read_jpl_camera(const CameraFile& file) {
         return dvec3(v[0], v[1], v[2]);
     };
     const auto unit_vector = [&](const char* name) {
-        if (std::abs(glm::length(vector(name)) - 1) > 0.01) file.fail(fmt::format("{} must be a unit vector", name));
+        if (std::abs(glm::length(vector(name)) - 1) > 0.01)
+            file.fail(fmt::format("{} must be a unit vector", name));
         return glm::normalize(vector(name));
     };
 
@@ -154,10 +174,13 @@ CalibratedCamera read_jpl_camera(const CameraFile& file) {
     // mrcal writes OpenCV's models as CAHV and one more line.
     for (const auto& entry : file.map) {
         const std::string key = replaced(entry.first.Scalar(), "_", "");
-        if (key.starts_with("lensmodelopencv") || key.starts_with("distortionopencv")) coefficients = file.numbers({key}, {});
+        if (key.starts_with("lensmodelopencv") || key.starts_with("distortionopencv"))
+            coefficients = file.numbers({key}, {});
     }
-    return {file.origin.name, image_size_in(file),
-            make_lens({{h.x, v.y}, {h.z, v.z}, h.y}, model, coefficients, file.origin.name), {vector("C"), axes}};
+    return {file.origin.name,
+            image_size_in(file),
+            make_lens({{h.x, v.y}, {h.z, v.z}, h.y}, model, coefficients, file.origin.name),
+            {vector("C"), axes}};
 }
 
 bool is_jpl_model(const CameraFile& file) {
@@ -192,10 +215,12 @@ std::vector<std::string_view> matrix_suffixes(const CameraFile& file) {
 }  // namespace
 
 bool is_calibration(const CameraFile& file) {
-    return is_jpl_model(file) || file.find({"cam0", "intrinsics"}) || !matrix_suffixes(file).empty() || has_stereo_pose(file);
+    return is_jpl_model(file) || file.find({"cam0", "intrinsics"}) || !matrix_suffixes(file).empty() ||
+           has_stereo_pose(file);
 }
 
-std::vector<CalibratedCamera> read_calibrations(const std::vector<CameraFile>& files, std::optional<LensModel> stated) {
+std::vector<CalibratedCamera> read_calibrations(const std::vector<CameraFile>& files,
+                                                std::optional<LensModel> stated) {
     std::vector<CalibratedCamera> cameras;
     for (const CameraFile& file : files) {
         if (!is_calibration(file)) file.fail("this is not a ROS, OpenCV, Kalibr or CAHVOR calibration");
@@ -203,17 +228,21 @@ std::vector<CalibratedCamera> read_calibrations(const std::vector<CameraFile>& f
             cameras.push_back(read_jpl_camera(file));
         } else if (file.find({"cam0"})) {
             for (int i = 0; const auto link = file.find({"cam"}, std::to_string(i)); ++i) {
-                if (i == most_chained_cameras) file.fail(fmt::format("the limit is {} cameras", most_chained_cameras));
-                cameras.push_back(read_chained_camera({file.origin, *link}, stated, i > 0 ? &cameras.back() : nullptr));
+                if (i == most_chained_cameras)
+                    file.fail(fmt::format("the limit is {} cameras", most_chained_cameras));
+                cameras.push_back(
+                    read_chained_camera({file.origin, *link}, stated, i > 0 ? &cameras.back() : nullptr));
             }
         } else if (matrix_suffixes(file).empty() && file.find({"intrinsics"})) {
             cameras.push_back(read_chained_camera(file, stated, nullptr));
         } else {
-            for (const std::string_view suffix : matrix_suffixes(file)) cameras.push_back(read_matrix_camera(file, stated, suffix));
+            for (const std::string_view suffix : matrix_suffixes(file))
+                cameras.push_back(read_matrix_camera(file, stated, suffix));
         }
     }
     for (const CameraFile& file : files) {
-        if (cameras.empty()) file.fail("there is a pair's R and T but no camera matrix; give the file of intrinsics too");
+        if (cameras.empty())
+            file.fail("there is a pair's R and T but no camera matrix; give the file of intrinsics too");
         if (cameras.size() != 2 || !has_stereo_pose(file)) continue;
         cameras[1].placement = cameras[0].placement * second_from_first(file);
         cameras[1].in_metres = false;
@@ -223,16 +252,22 @@ std::vector<CalibratedCamera> read_calibrations(const std::vector<CameraFile>& f
 
 Lens make_lens(Lens matrix, LensModel model, std::vector<double> coefficients, std::string_view source) {
     const dvec2 focal = matrix.focal_px;
-    if (!(focal.x > 0 && focal.y > 0)) throw InputError("{}: the focal length is not positive; is the camera calibrated?", source);
-    if (focal != glm::clamp(focal, 0.1, 1e7) || std::abs(matrix.skew_px) > focal.x || glm::length(matrix.centre_px) > 2e5)
-        throw InputError("{}: the limits are 0.1 to 1e7 pixels for a focal length, as much skew, and 2e5 for the principal point", source);
+    if (!(focal.x > 0 && focal.y > 0))
+        throw InputError("{}: the focal length is not positive; is the camera calibrated?", source);
+    if (focal != glm::clamp(focal, 0.1, 1e7) || std::abs(matrix.skew_px) > focal.x ||
+        glm::length(matrix.centre_px) > 2e5)
+        throw InputError(
+            "{}: the limits are 0.1 to 1e7 pixels for a focal length, as much skew, and 2e5 for the "
+            "principal point",
+            source);
 
     while (!coefficients.empty() && coefficients.back() == 0) coefficients.pop_back();
     if (coefficients.size() > coefficient_count(model)) {
-        const bool is_tilted = model == LensModel::opencv && coefficients.size() <= most_lens_coefficients + 2;
+        const bool is_tilted =
+            model == LensModel::opencv && coefficients.size() <= most_lens_coefficients + 2;
         throw InputError("{}: the lens model {} has {} distortion coefficients, not {}{}", source,
-                         lens_model_name(model), coefficient_count(model),
-                         coefficients.size(), is_tilted ? "; a tilted sensor is not supported" : "");
+                         lens_model_name(model), coefficient_count(model), coefficients.size(),
+                         is_tilted ? "; a tilted sensor is not supported" : "");
     }
     if (model == LensModel::cahvor && coefficients.size() > 3 &&
         std::hypot(coefficients[3], coefficients.size() > 4 ? coefficients[4] : 0) >= 1)

@@ -28,7 +28,9 @@ struct Lens {
     bool is_pinhole() const { return projection.model() == LensModel::pinhole; }
 
     /// OpenCV's K.
-    dmat3 matrix() const { return {dvec3(focal_px.x, 0, 0), dvec3(skew_px, focal_px.y, 0), dvec3(centre_px, 1)}; }
+    dmat3 matrix() const {
+        return {dvec3(focal_px.x, 0, 0), dvec3(skew_px, focal_px.y, 0), dvec3(centre_px, 1)};
+    }
 
     /// The unit direction that a point of the image sees; none outside the lens's field.
     std::optional<dvec3> ray(dvec2 pixel) const;

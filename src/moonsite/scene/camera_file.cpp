@@ -28,7 +28,8 @@ std::optional<YAML::Node> parse_jpl_model(std::string_view text) {
         const std::size_t equals = line.find('=');
         if (equals == std::string_view::npos) continue;
         const std::string key = lower_case(trimmed(line.substr(0, equals)));
-        const CsvRecord words = cells_of_line(replaced(with_ascii_signs(line.substr(equals + 1)), ", ", " "), blanks);
+        const CsvRecord words =
+            cells_of_line(replaced(with_ascii_signs(line.substr(equals + 1)), ", ", " "), blanks);
         YAML::Node values(YAML::NodeType::Sequence);
         for (std::size_t i = 0; i < words.size(); ++i) values.push_back(std::string(words[i]));
         map.force_insert(key, values);
@@ -102,8 +103,9 @@ std::vector<double> CameraFile::numbers(KeyNames names, std::initializer_list<st
             constexpr double largest = 1e9;
             const std::optional<double> number = parse_number(with_ascii_signs(item.Scalar()));
             if (!number || std::abs(*number) > largest) {
-                origin.fail(item, fmt::format("{} must hold numbers with a decimal point, up to 1e9, not '{}'", key,
-                                              item.Scalar()));
+                origin.fail(item,
+                            fmt::format("{} must hold numbers with a decimal point, up to 1e9, not '{}'", key,
+                                        item.Scalar()));
             }
             values.push_back(*number);
         }

@@ -37,9 +37,11 @@ struct Station {
     dmat3 level;
 };
 
-void require_direction_within_reach(const SiteFrame& frame, const dvec3& direction, const std::string& place) {
+void require_direction_within_reach(const SiteFrame& frame, const dvec3& direction,
+                                    const std::string& place) {
     const dvec2 map = frame.map_position(direction);
-    if (!(glm::dot(direction, frame.axes()[2]) > 0) || std::max(std::abs(map.x), std::abs(map.y)) > max_reach_m + 1e-3) {
+    if (!(glm::dot(direction, frame.axes()[2]) > 0) ||
+        std::max(std::abs(map.x), std::abs(map.y)) > max_reach_m + 1e-3) {
         throw InputError(
             "{}: this is {:.0f} km from the site, and the limit is {:.0f} km east, west, north or south",
             place, angle_between(direction, frame.axes()[2]) * moon_radius_m / 1000, max_reach_m / 1000);
@@ -66,9 +68,10 @@ Station station_of(const TableRow& row, const PoseContext& context) {
     const dvec2 map = place ? frame.map_position(place->axes()[2])
                             : dvec2{row.number("x_m", -max_reach_m, max_reach_m),
                                     row.number("y_m", -max_reach_m, max_reach_m)};
-    const dvec3 eye = row.has("altitude_m")
-        ? frame.cartesian(map, row.number("altitude_m", -1e5, highest_m) - frame.origin_height_m())
-        : context.above_ground(map, number_or(row, "height_m", 0.01, highest_m, context.eye_height_m));
+    const dvec3 eye =
+        row.has("altitude_m")
+            ? frame.cartesian(map, row.number("altitude_m", -1e5, highest_m) - frame.origin_height_m())
+            : context.above_ground(map, number_or(row, "height_m", 0.01, highest_m, context.eye_height_m));
     return {eye, place ? glm::transpose(frame.axes()) * place->axes() : carried_axes(frame, eye)};
 }
 
@@ -109,14 +112,16 @@ Motion motion_between(const RigPose& from, const RigPose& to) {
     if (turn.w < 0) turn = -turn;
     const dvec3 axis(turn.x, turn.y, turn.z);
     const double sine = glm::length(axis);
-    return {(to.eye - from.eye) / seconds, sine > 0 ? axis * (2 * std::atan2(sine, turn.w) / sine / seconds) : dvec3(0)};
+    return {(to.eye - from.eye) / seconds,
+            sine > 0 ? axis * (2 * std::atan2(sine, turn.w) / sine / seconds) : dvec3(0)};
 }
 
 }  // namespace
 
 Placement RigPose::placement_after(double seconds) const {
     const double rate = glm::length(motion.spin_per_s);
-    const dmat3 turn = rate > 0 ? glm::mat3_cast(glm::angleAxis(rate * seconds, motion.spin_per_s / rate)) : dmat3(1);
+    const dmat3 turn =
+        rate > 0 ? glm::mat3_cast(glm::angleAxis(rate * seconds, motion.spin_per_s / rate)) : dmat3(1);
     return {eye + motion.velocity_m_per_s * seconds, turn * axes};
 }
 
@@ -162,15 +167,18 @@ dmat3 carried_axes(const SiteFrame& frame, const dvec3& eye) {
 
 const std::vector<std::string>& pose_columns() {
     static const std::vector<std::string> columns{
-        "x_m", "y_m", "z_m", "latitude_deg", "longitude_deg", "altitude_m", "height_m",
-        "heading_deg", "pitch_deg", "roll_deg", "qx", "qy", "qz", "qw", "utc", "time_s"};
+        "x_m",        "y_m",      "z_m",         "latitude_deg", "longitude_deg",
+        "altitude_m", "height_m", "heading_deg", "pitch_deg",    "roll_deg",
+        "qx",         "qy",       "qz",          "qw",           "utc",
+        "time_s"};
     return columns;
 }
 
 Poses read_pose_table(const fs::path& file, const PoseContext& context) {
     const auto rows = std::make_shared<std::vector<TableRow>>();
     for_each_table_row(file, pose_columns(), [&](const TableRow& row) {
-        if (rows->size() == max_poses) throw InputError("{} has over a million poses, which is the limit", file.string());
+        if (rows->size() == max_poses)
+            throw InputError("{} has over a million poses, which is the limit", file.string());
         rows->push_back(row);
     });
     if (rows->empty()) throw InputError("{} has no poses under its header", file.string());
@@ -182,11 +190,13 @@ RigPose pose_from(const KeyValues& columns, const PoseContext& context) {
     CsvRecord cells;
     for (const auto& [column, cell] : columns) {
         if (std::ranges::count(pose_columns(), column) == 0)
-            throw InputError("a pose has no '{}'; the nearest is '{}'", column, nearest_word(column, pose_columns()));
+            throw InputError("a pose has no '{}'; the nearest is '{}'", column,
+                             nearest_word(column, pose_columns()));
         format.keys.push_back(column);
         cells.append(cell);
     }
-    return pose_of_row({std::make_shared<const TableFormat>(std::move(format)), std::move(cells)}, context, 0);
+    return pose_of_row({std::make_shared<const TableFormat>(std::move(format)), std::move(cells)}, context,
+                       0);
 }
 
 Poses traverse_poses(const Site& site, const Rig& rig, Instant start) {
@@ -196,12 +206,13 @@ Poses traverse_poses(const Site& site, const Rig& rig, Instant start) {
     const std::size_t count = step_s > 0 ? floor_int(path.back().time_s / step_s + 1e-6) + 1 : path.size();
     const dmat3 tilt = attitude(0, rig.pitch_deg, 0);
     return {count, [=, frame = site.frame(), height_m = rover.eye_height_m](std::size_t i) -> RigPose {
-        const double time_s = step_s > 0 ? static_cast<double>(i) * step_s : path[i].time_s;
-        const RoverStop stop = rover_at(path, time_s);
-        const dvec3 foot = frame.cartesian(stop.position, stop.position.z);
-        const dmat3 body = carried_axes(frame, foot) * attitude(stop.heading_deg, stop.pitch_deg, stop.roll_deg);
-        return {i, foot + body[2] * height_m, camera_axes(body * tilt), start + time_s};
-    }};
+                const double time_s = step_s > 0 ? static_cast<double>(i) * step_s : path[i].time_s;
+                const RoverStop stop = rover_at(path, time_s);
+                const dvec3 foot = frame.cartesian(stop.position, stop.position.z);
+                const dmat3 body =
+                    carried_axes(frame, foot) * attitude(stop.heading_deg, stop.pitch_deg, stop.roll_deg);
+                return {i, foot + body[2] * height_m, camera_axes(body * tilt), start + time_s};
+            }};
 }
 
 }  // namespace moonsite

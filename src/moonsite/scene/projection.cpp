@@ -65,11 +65,13 @@ Projection::Radial Projection::radial(double radius_squared) const {
         return with_slope(1 + s * (k_[0] + s * (k_[1] + s * (k_[2] + s * k_[3]))),
                           k_[0] + s * (2 * k_[1] + s * (3 * k_[2] + s * 4 * k_[3])));
     }
-    if (model_ == LensModel::cahvor) return with_slope(1 + k_[0] + s * (k_[1] + s * k_[2]), k_[1] + 2 * s * k_[2]);
+    if (model_ == LensModel::cahvor)
+        return with_slope(1 + k_[0] + s * (k_[1] + s * k_[2]), k_[1] + 2 * s * k_[2]);
     const double per_divisor = 1 / (1 + s * (k_[5] + s * (k_[6] + s * k_[7])));
     const double ratio = (1 + s * (k_[0] + s * (k_[1] + s * k_[4]))) * per_divisor;
-    return with_slope(ratio, (k_[0] + s * (2 * k_[1] + s * 3 * k_[4]) -
-                              ratio * (k_[5] + s * (2 * k_[6] + s * 3 * k_[7]))) * per_divisor);
+    return with_slope(
+        ratio, (k_[0] + s * (2 * k_[1] + s * 3 * k_[4]) - ratio * (k_[5] + s * (2 * k_[6] + s * 3 * k_[7]))) *
+                   per_divisor);
 }
 
 /// Newton's method, which bisects whenever it would leave the bracket.

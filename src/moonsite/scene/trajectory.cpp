@@ -44,7 +44,8 @@ std::optional<Table> trajectory_table(const std::string& name, std::string_view 
     if (!table) return {};
     for (const std::string& heading : table->headings()) {
         const std::string key = column_key(heading);
-        if (!key.starts_with('q') && key != "time_s" && std::ranges::count(pose_columns(), key) > 0) return {};
+        if (!key.starts_with('q') && key != "time_s" && std::ranges::count(pose_columns(), key) > 0)
+            return {};
     }
     return table;
 }
@@ -56,16 +57,20 @@ bool names_part(const std::string& heading, char part) {
 }
 
 Stamped quaternion_pose(const TableRow& row, bool w_first) {
-    const auto position = [&](const char* key) { return row.number(key, -furthest_trajectory_m, furthest_trajectory_m); };
+    const auto position = [&](const char* key) {
+        return row.number(key, -furthest_trajectory_m, furthest_trajectory_m);
+    };
     const auto part = [&](const char* key) { return row.number(key, -1e3, 1e3); };
     const std::array q{part("column 5"), part("column 6"), part("column 7"), part("column 8")};
     const glm::dquat turn = w_first ? glm::dquat(q[0], q[1], q[2], q[3]) : glm::dquat(q[3], q[0], q[1], q[2]);
     if (std::abs(glm::length(turn) - 1) > 0.01) {
-        throw InputError("{}: columns 5 to 8 of a TUM or EuRoC trajectory are a quaternion of length 1, not {:.3g}",
-                         row.place(), glm::length(turn));
+        throw InputError(
+            "{}: columns 5 to 8 of a TUM or EuRoC trajectory are a quaternion of length 1, not {:.3g}",
+            row.place(), glm::length(turn));
     }
     return {row.number("column 1", -1e20, 1e20),
-            {{position("column 2"), position("column 3"), position("column 4")}, glm::mat3_cast(glm::normalize(turn))},
+            {{position("column 2"), position("column 3"), position("column 4")},
+             glm::mat3_cast(glm::normalize(turn))},
             row.place()};
 }
 
@@ -75,7 +80,9 @@ Stamped matrix_pose(const TableRow& row, const std::vector<std::string>& keys, d
         columns.at(i % 4)[i / 4] = row.number(keys[i], -furthest_trajectory_m, furthest_trajectory_m);
     const std::optional<dmat3> rotation = as_rotation({columns[0], columns[1], columns[2]});
     if (!rotation)
-        throw InputError("{}: twelve numbers are KITTI's 3 x 4 matrix, row by row, but these hold no rotation", row.place());
+        throw InputError(
+            "{}: twelve numbers are KITTI's 3 x 4 matrix, row by row, but these hold no rotation",
+            row.place());
     return {time_s, {columns[3], *rotation}, row.place()};
 }
 
@@ -84,19 +91,24 @@ Trajectory read_trajectory(const Table& table, const std::string& name) {
     const std::size_t width = headings.size();
     const bool says_w_first = names_part(headings[4], 'w');
     const bool says_w_last = names_part(headings[7], 'w');
-    if (width != tum_columns && width != kitti_columns && width != euroc_columns && !says_w_first && !says_w_last) {
-        throw InputError("{} has rows of {} numbers: TUM's have 8, KITTI's 12 and EuRoC's 17, and any other table "
-                         "needs a header such as x_m,y_m,heading_deg", name, width);
+    if (width != tum_columns && width != kitti_columns && width != euroc_columns && !says_w_first &&
+        !says_w_last) {
+        throw InputError(
+            "{} has rows of {} numbers: TUM's have 8, KITTI's 12 and EuRoC's 17, and any other table "
+            "needs a header such as x_m,y_m,heading_deg",
+            name, width);
     }
     std::vector<std::string> keys(width);
-    for (std::size_t i = 0; i < std::min(width, kitti_columns); ++i) keys[i] = fmt::format("column {}", i + 1);
+    for (std::size_t i = 0; i < std::min(width, kitti_columns); ++i)
+        keys[i] = fmt::format("column {}", i + 1);
 
     // The header settles the format, or else the width does, or else the first stamp.
     Trajectory trajectory;
     std::vector<Stamped>& poses = trajectory.poses;
     bool in_nanoseconds = false;
     table.for_each_row(keys, [&](const TableRow& row) {
-        if (poses.size() == max_poses) throw InputError("{} has over a million poses, which is the limit", name);
+        if (poses.size() == max_poses)
+            throw InputError("{} has over a million poses, which is the limit", name);
         if (width == kitti_columns && !says_w_first && !says_w_last) {
             trajectory.format = TrajectoryFormat::kitti;
             poses.push_back(matrix_pose(row, keys, untimed_step_s * static_cast<double>(poses.size())));
@@ -104,7 +116,8 @@ Trajectory read_trajectory(const Table& table, const std::string& name) {
         }
         if (poses.empty()) {
             const bool has_long_stamp = row.number(keys[0], -1e20, 1e20) > least_nanosecond_stamp;
-            if (says_w_first || (!says_w_last && (width == euroc_columns || (has_long_stamp && table.separator() != blanks))))
+            if (says_w_first ||
+                (!says_w_last && (width == euroc_columns || (has_long_stamp && table.separator() != blanks))))
                 trajectory.format = TrajectoryFormat::euroc;
             const std::string stamp = column_key(headings[0]);
             in_nanoseconds = has_long_stamp || stamp.ends_with("_ns") ||
@@ -119,7 +132,8 @@ Trajectory read_trajectory(const Table& table, const std::string& name) {
     for (Stamped& pose : poses) {
         // A double holds a date to a few tenths of a microsecond.
         pose.time_s = std::round((pose.time_s - first_stamp) * (in_nanoseconds ? 1e-3 : 1e6)) / 1e6;
-        if (std::abs(pose.time_s) > longest_sequence_s) throw InputError("{}: this is over ten years from the first pose", pose.place);
+        if (std::abs(pose.time_s) > longest_sequence_s)
+            throw InputError("{}: this is over ten years from the first pose", pose.place);
     }
     return trajectory;
 }
@@ -139,8 +153,11 @@ Placement rig_on_body(const Trajectory& trajectory, const Rig& rig, std::vector<
         constexpr double mostly = 0.7;
         if (mean[0].z > mostly || mean[2].z > mostly) {
             body = mean[0].z > mostly ? BodyAxes::euroc : BodyAxes::flu;
-            notices.push_back(fmt::format("The trajectory's body has {}; a calibration with T_BS, or the rig's body_axes, can say otherwise",
-                                          body == BodyAxes::euroc ? "x up, so the camera looks along its z" : "z up, so the camera looks along its x"));
+            notices.push_back(
+                fmt::format("The trajectory's body has {}; a calibration with T_BS, or the rig's body_axes, "
+                            "can say otherwise",
+                            body == BodyAxes::euroc ? "x up, so the camera looks along its z"
+                                                    : "z up, so the camera looks along its x"));
         }
     }
     const dvec3 x(1, 0, 0);
@@ -171,7 +188,8 @@ double heading_of(const dmat3& axes) {
 }
 
 /// From the file's world to the site: a turn about the vertical and a shift, once that world is upright.
-Placement world_in_site(const Placement& first, const dmat3& upright, const Start& start, const PoseContext& context) {
+Placement world_in_site(const Placement& first, const dmat3& upright, const Start& start,
+                        const PoseContext& context) {
     const dvec3 eye = context.above_ground(start.map, start.height_m.value_or(context.eye_height_m));
     const dmat3 axes = carried_axes(context.frame, eye) *
                        attitude(start.heading_deg - heading_of(upright * first.axes), 0, 0) * upright;
@@ -179,8 +197,9 @@ Placement world_in_site(const Placement& first, const dmat3& upright, const Star
 }
 
 Poses placed(Trajectory trajectory, const Rig& rig, const PoseContext& context, Placing placing) {
-    Poses result{.count = trajectory.poses.size(),
-                 .advice = "; --start X,Y,HEADING,HEIGHT lifts the whole trajectory, and --follow-ground each pose"};
+    Poses result{
+        .count = trajectory.poses.size(),
+        .advice = "; --start X,Y,HEADING,HEIGHT lifts the whole trajectory, and --follow-ground each pose"};
     const Placement mount = rig_on_body(trajectory, rig, result.notices);
     for (Stamped& pose : trajectory.poses) pose.placement = pose.placement * mount;
     const Placement first = trajectory.poses[0].placement;
@@ -190,7 +209,8 @@ Poses placed(Trajectory trajectory, const Rig& rig, const PoseContext& context, 
     const bool from_first_camera = is_identity(first);
     if (from_first_camera && !placing.start) {
         placing.start = Start();
-        result.notices.emplace_back("The trajectory is in the axes of its first camera, so it is placed as by --start 0,0,0");
+        result.notices.emplace_back(
+            "The trajectory is in the axes of its first camera, so it is placed as by --start 0,0,0");
     }
     const dvec3 down = mean_axes(trajectory.poses)[1];
     dmat3 upright(1);
@@ -199,7 +219,8 @@ Poses placed(Trajectory trajectory, const Rig& rig, const PoseContext& context, 
     } else if (rig.body_axes == BodyAxes::frd && down.z > 0) {
         upright = {dvec3(0, 1, 0), dvec3(1, 0, 0), dvec3(0, 0, -1)};
     }
-    const Placement world = placing.start ? world_in_site(first, upright, *placing.start, context) : Placement();
+    const Placement world =
+        placing.start ? world_in_site(first, upright, *placing.start, context) : Placement();
     const dmat3 level = placing.start ? carried_axes(context.frame, world * first.origin) : dmat3(1);
 
     const auto poses = std::make_shared<const std::vector<Stamped>>(std::move(trajectory.poses));
@@ -210,7 +231,8 @@ Poses placed(Trajectory trajectory, const Rig& rig, const PoseContext& context, 
         if (placing.follow_ground) {
             const dvec2 map = context.frame.map_and_height(in_site.origin);
             const double height_m = placing.start.value_or(Start()).height_m.value_or(context.eye_height_m);
-            in_site.origin = context.frame.cartesian(map, context.ground(map, followed_detail_m) + height_m - context.frame.origin_height_m());
+            in_site.origin = context.frame.cartesian(
+                map, context.ground(map, followed_detail_m) + height_m - context.frame.origin_height_m());
             in_site.axes = carried_axes(context.frame, in_site.origin) * glm::transpose(level) * in_site.axes;
         }
         return {i, in_site.origin, in_site.axes, context.start + pose.time_s, pose.place};
@@ -222,10 +244,13 @@ Poses placed(Trajectory trajectory, const Rig& rig, const PoseContext& context, 
 
 Start parse_start(std::string_view text) {
     const bool has_height = std::ranges::count(text, ',') == 3;
-    const std::vector<double> v = parse_numbers(text, has_height ? 4 : 3, "--start X,Y,HEADING or X,Y,HEADING,HEIGHT");
+    const std::vector<double> v =
+        parse_numbers(text, has_height ? 4 : 3, "--start X,Y,HEADING or X,Y,HEADING,HEIGHT");
     if (std::max(std::abs(v[0]), std::abs(v[1])) > max_reach_m || std::abs(v[2]) > 360)
-        throw InputError("--start must be within {:.0f} km of the site, with a heading from -360 to 360", max_reach_m / 1000);
-    if (has_height && (v[3] < 0.01 || v[3] > furthest_trajectory_m)) throw InputError("--start's height must be from 0.01 to 1e8 m");
+        throw InputError("--start must be within {:.0f} km of the site, with a heading from -360 to 360",
+                         max_reach_m / 1000);
+    if (has_height && (v[3] < 0.01 || v[3] > furthest_trajectory_m))
+        throw InputError("--start's height must be from 0.01 to 1e8 m");
     return {{v[0], v[1]}, v[2], has_height ? std::optional(v[3]) : std::nullopt};
 }
 
@@ -235,8 +260,10 @@ Poses read_poses(const fs::path& file, const Rig& rig, const PoseContext& contex
         return placed(read_trajectory(*table, file.string()), rig, context, placing);
     Poses poses = read_pose_table(file, context);
     if (placing.start || placing.follow_ground) {
-        throw InputError("--start and --follow-ground place a TUM, KITTI or EuRoC trajectory; the poses of {} are on the site already",
-                         file.string());
+        throw InputError(
+            "--start and --follow-ground place a TUM, KITTI or EuRoC trajectory; the poses of {} are on the "
+            "site already",
+            file.string());
     }
     return poses;
 }

@@ -24,6 +24,7 @@ struct Placing {
 };
 
 /// A trajectory, or a table with Moonsite's own columns. Throws InputError, naming the line.
-Poses read_poses(const fs::path& file, const Rig& rig, const PoseContext& context, const Placing& placing = {});
+Poses read_poses(const fs::path& file, const Rig& rig, const PoseContext& context,
+                 const Placing& placing = {});
 
 }  // namespace moonsite

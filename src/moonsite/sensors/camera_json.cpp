@@ -24,14 +24,10 @@ Json camera_json(const Scene& scene) {
     const Lens& lens = scene.camera.lens;
     const dmat3 k = glm::transpose(lens.matrix());
     const dmat3 rows = glm::transpose(scene.camera.axes);
-    return {{"utc", precise_utc(scene.time)},
-            {"size_px", scene.camera.size},
-            {"K", {k[0], k[1], k[2]}},
-            {"lens", lens_model_name(lens.projection.model())},
-            {"distortion", distortion_of(lens)},
-            {"camera_to_site", {rows[0], rows[1], rows[2]}},
-            {"position_m", scene.camera.eye},
-            {"gain", scene.gain}};
+    return {{"utc", precise_utc(scene.time)},    {"size_px", scene.camera.size},
+            {"K", {k[0], k[1], k[2]}},           {"lens", lens_model_name(lens.projection.model())},
+            {"distortion", distortion_of(lens)}, {"camera_to_site", {rows[0], rows[1], rows[2]}},
+            {"position_m", scene.camera.eye},    {"gain", scene.gain}};
 }
 
 }  // namespace moonsite

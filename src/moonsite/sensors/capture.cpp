@@ -12,7 +12,8 @@ namespace {
 constexpr double sweep_step_px = 0.7;
 constexpr int most_instants = 64;
 
-/// How far the fastest point of these rows moves in the image, as the camera goes from `opening` to `closing`.
+/// How far the fastest point of these rows moves in the image, as the camera goes from `opening` to
+/// `closing`.
 double longest_sweep_px(const Camera& camera, const Raster<PixelTruth>& truth, const Placement& opening,
                         const Placement& closing) {
     constexpr int stride = 4;
@@ -25,7 +26,8 @@ double longest_sweep_px(const Camera& camera, const Raster<PixelTruth>& truth, c
         for (int x = 0; x < camera.size.x; x += stride) {
             const dvec3 direction = camera.lens.direction({x, y});
             const dvec3 point = direction * std::min<double>(truth.at(x, y).distance_m, sky_m);
-            longest_px = std::max(longest_px, angle_between(in_opening * point, in_closing * point) / camera.lens.pixel_angle(direction));
+            longest_px = std::max(longest_px, angle_between(in_opening * point, in_closing * point) /
+                                                  camera.lens.pixel_angle(direction));
         }
     }
     return longest_px;
@@ -55,7 +57,8 @@ Json sensor_json(const ImageSensor& sensor, double gain) {
 }  // namespace
 
 Quality quality_of(std::optional<int> samples, std::optional<int> bounces, const LightConfig& light) {
-    const Quality quality{samples.value_or(Quality().samples), bounces.value_or(light.bounce ? Quality().bounces : 0)};
+    const Quality quality{samples.value_or(Quality().samples),
+                          bounces.value_or(light.bounce ? Quality().bounces : 0)};
     if (quality.samples < 1 || quality.samples > most_samples)
         throw InputError("samples must be from 1 to {}, not {}", most_samples, quality.samples);
     if (quality.bounces < 0 || quality.bounces > most_bounces)
@@ -67,22 +70,30 @@ void set_exposure(CaptureSettings& settings, std::string_view exposure) {
     settings.automatic = lower_case(exposure) == "auto";
     if (settings.automatic) return;
     const std::optional<double> stops = parse_number(exposure);
-    if (!stops || std::abs(*stops) > 40) throw InputError("exposure must be auto, or a number of stops from -40 to 40, not '{}'", exposure);
+    if (!stops || std::abs(*stops) > 40)
+        throw InputError("exposure must be auto, or a number of stops from -40 to 40, not '{}'", exposure);
     if (settings.rig.sensor && settings.rig.sensor->exposure_s > 0)
         throw InputError("give the exposure in stops or as the rig's sensor.exposure_s, not both");
     settings.setting.gain = std::exp2(*stops);
 }
 
-RigRenderer::RigRenderer(const Terrain& terrain, const Tracer& tracer, CaptureSettings settings, RockRows rock_rows)
-    : terrain_(&terrain), tracer_(&tracer), settings_(std::move(settings)), rock_rows_(std::move(rock_rows)),
-      ground_(ground_of(tracer)), labeller_(terrain) {
+RigRenderer::RigRenderer(const Terrain& terrain, const Tracer& tracer, CaptureSettings settings,
+                         RockRows rock_rows)
+    : terrain_(&terrain),
+      tracer_(&tracer),
+      settings_(std::move(settings)),
+      rock_rows_(std::move(rock_rows)),
+      ground_(ground_of(tracer)),
+      labeller_(terrain) {
     if (settings_.rig.sensor) sensor_.emplace(*settings_.rig.sensor);
     if (!settings_.shaders) return;
     if (sensor_) throw InputError("--as-openspace has no sensor; leave out the option, or the rig's sensor");
     for (const RigCamera& camera : settings_.rig.cameras) {
         if (camera.lens.is_pinhole()) continue;
-        throw InputError("--as-openspace draws only a pinhole, and the lens of the camera '{}' is {}; leave out the option",
-                         camera.name, lens_model_name(camera.lens.projection.model()));
+        throw InputError(
+            "--as-openspace draws only a pinhole, and the lens of the camera '{}' is {}; leave out the "
+            "option",
+            camera.name, lens_model_name(camera.lens.projection.model()));
     }
 }
 
@@ -102,7 +113,8 @@ std::vector<Scene> RigRenderer::scenes_of(const RigPose& pose) const {
 
 std::string RigRenderer::obstruction_at(const RigPose& pose) const {
     for (const RigCamera& camera : settings_.rig.cameras) {
-        const std::string inside = obstruction(terrain_->frame(), *tracer_, ground_, pose.placement() * camera.mount.origin);
+        const std::string inside =
+            obstruction(terrain_->frame(), *tracer_, ground_, pose.placement() * camera.mount.origin);
         if (!inside.empty()) return "the camera is " + inside;
     }
     return "";
@@ -120,7 +132,8 @@ int RigRenderer::band_rows(const Camera& camera) const {
 
 Frame RigRenderer::render_band(const Scene& scene, const Quality& quality, int first_row) const {
     if (settings_.shaders) return settings_.shaders(scene);
-    return tracer_->render(scene, quality, first_row, std::min(first_row + band_rows(scene.camera), scene.camera.size.y));
+    return tracer_->render(scene, quality, first_row,
+                           std::min(first_row + band_rows(scene.camera), scene.camera.size.y));
 }
 
 double RigRenderer::first_gain(const RigPose& pose, Scene scene, const Frame& first_band) const {
@@ -140,7 +153,8 @@ double RigRenderer::first_gain(const RigPose& pose, Scene scene, const Frame& fi
     return sensor_ ? std::min(gain, sensor_->gain_of(sensor_->config().longest_exposure_s)) : gain;
 }
 
-Raster<vec3> RigRenderer::swept_radiance(const RigPose& pose, std::size_t camera, double exposure_s, double sweep_px) const {
+Raster<vec3> RigRenderer::swept_radiance(const RigPose& pose, std::size_t camera, double exposure_s,
+                                         double sweep_px) const {
     const int instants = ceil_int(std::min<double>(sweep_px / sweep_step_px, most_instants));
     // The instants share the samples, but each keeps enough to smooth edges that lie along the motion.
     Quality quality = settings_.quality;
@@ -148,14 +162,16 @@ Raster<vec3> RigRenderer::swept_radiance(const RigPose& pose, std::size_t camera
     const ivec2 size = settings_.rig.cameras[camera].size;
     Raster<vec3> sum({0, 0, size.x, size.y}, vec3(0));
     for (int i = 0; i < instants; ++i) {
-        const Scene scene = scenes_from(pose, pose.placement_after(((i + 0.5) / instants - 0.5) * exposure_s))[camera];
+        const Scene scene =
+            scenes_from(pose, pose.placement_after(((i + 0.5) / instants - 0.5) * exposure_s))[camera];
         for (int row = 0; row < size.y; row += band_rows(scene.camera))
             add_rows(render_band(scene, quality, row).radiance, 1 / static_cast<float>(instants), sum);
     }
     return sum;
 }
 
-Capture RigRenderer::capture_camera(const RigPose& pose, std::size_t index, std::optional<double> gain, const RowWriters& writers) const {
+Capture RigRenderer::capture_camera(const RigPose& pose, std::size_t index, std::optional<double> gain,
+                                    const RowWriters& writers) const {
     const RigCamera& rig_camera = settings_.rig.cameras.at(index);
     Scene scene = scenes_of(pose)[index];
     const Camera& camera = scene.camera;
@@ -166,7 +182,8 @@ Capture RigRenderer::capture_camera(const RigPose& pose, std::size_t index, std:
     // Each band gives its rows of the truth, and of the picture or of the light on the sensor.
     const bool senses = sensor_ && wants(FrameLayer::image);
     const double exposure_s = senses ? sensor_->exposure_s(scene.gain) : 0;
-    Raster<vec3> light = senses ? Raster<vec3>({0, 0, camera.size.x, camera.size.y}, vec3(0)) : Raster<vec3>();
+    Raster<vec3> light =
+        senses ? Raster<vec3>({0, 0, camera.size.x, camera.size.y}, vec3(0)) : Raster<vec3>();
     double sweep_px = 0;
     Image picture = wants(FrameLayer::image) && !senses ? Image(camera.size.x, camera.size.y, 3) : Image();
     RockNumbers rock_numbers(rock_rows_);
@@ -174,7 +191,8 @@ Capture RigRenderer::capture_camera(const RigPose& pose, std::size_t index, std:
     for (int row = 0; row < camera.size.y; row += band_rows(camera)) {
         if (row > 0) band = render_band(scene, settings_.quality, row);
         LabelledRows rows{camera, band};
-        if (wants(FrameLayer::rock) || wants(FrameLayer::features)) rows.rock_ids = labeller_.rock_ids(camera, band.truth);
+        if (wants(FrameLayer::rock) || wants(FrameLayer::features))
+            rows.rock_ids = labeller_.rock_ids(camera, band.truth);
         if (wants(FrameLayer::provenance)) rows.provenance = labeller_.provenance(camera, band.truth);
         if (pose.next) rows.next = *pose.next * rig_camera.mount;
         for (const FrameLayer layer : settings_.layers) {
@@ -189,16 +207,20 @@ Capture RigRenderer::capture_camera(const RigPose& pose, std::size_t index, std:
         if (wants(FrameLayer::features)) features.add(band.truth, rows.rock_ids);
         if (senses) add_rows(band.radiance, 1, light);
         if (senses && sensor_->config().motion_blur) {
-            sweep_px = std::max(sweep_px, longest_sweep_px(camera, band.truth, pose.placement_after(-exposure_s / 2) * rig_camera.mount,
-                                                           pose.placement_after(exposure_s / 2) * rig_camera.mount));
+            sweep_px =
+                std::max(sweep_px, longest_sweep_px(camera, band.truth,
+                                                    pose.placement_after(-exposure_s / 2) * rig_camera.mount,
+                                                    pose.placement_after(exposure_s / 2) * rig_camera.mount));
         }
-        if (picture.width > 0) display(band.radiance, scene.gain, settings_.shaders ? Tone::openspace : Tone::srgb, picture);
+        if (picture.width > 0)
+            display(band.radiance, scene.gain, settings_.shaders ? Tone::openspace : Tone::srgb, picture);
     }
 
     if (senses) {
         if (sweep_px > sweep_step_px) light = swept_radiance(pose, index, exposure_s, sweep_px);
         capture.arrays[FrameLayer::image] = {'u', sensor_->value_bytes(), sensor_->channels(),
-            sensor_->expose(std::move(light), camera.lens, scene.gain, {tracer_->config().seed, index, pose.number})};
+                                             sensor_->expose(std::move(light), camera.lens, scene.gain,
+                                                             {tracer_->config().seed, index, pose.number})};
     } else if (wants(FrameLayer::image)) {
         capture.arrays[FrameLayer::image] = {'u', 1, 3, std::move(picture)};
     }
@@ -216,7 +238,8 @@ Capture RigRenderer::capture_camera(const RigPose& pose, std::size_t index, std:
 std::vector<Capture> RigRenderer::capture(const RigPose& pose) const {
     std::vector<Capture> captures;
     captures.push_back(capture_camera(pose, 0, {}));
-    while (captures.size() < settings_.rig.cameras.size()) captures.push_back(capture_camera(pose, captures.size(), captures[0].gain));
+    while (captures.size() < settings_.rig.cameras.size())
+        captures.push_back(capture_camera(pose, captures.size(), captures[0].gain));
     return captures;
 }
 

@@ -20,7 +20,8 @@ struct CaptureSettings {
     bool automatic = true;
     FrameLayers layers = default_layers();
     Quality quality{};
-    OtherRenderer shaders{};  ///< If set, it draws the frames, and they are shown as OpenSpace would show them.
+    OtherRenderer
+        shaders{};  ///< If set, it draws the frames, and they are shown as OpenSpace would show them.
 };
 
 /// With the site's default for what is not given. Throws InputError past `most_samples` or `most_bounces`.
@@ -73,7 +74,8 @@ private:
     int band_rows(const Camera& camera) const;
     Frame render_band(const Scene& scene, const Quality& quality, int first_row) const;
     double first_gain(const RigPose& pose, Scene scene, const Frame& first_band) const;
-    Raster<vec3> swept_radiance(const RigPose& pose, std::size_t camera, double exposure_s, double sweep_px) const;
+    Raster<vec3> swept_radiance(const RigPose& pose, std::size_t camera, double exposure_s,
+                                double sweep_px) const;
 
     const Terrain* terrain_;
     const Tracer* tracer_;

@@ -58,7 +58,9 @@ void annotate(const Json& feature, Category category, ivec2 size, Json& annotati
         for (const int axis : {0, 1}) polygon.push_back(to_hundredths(point[axis]));
     }
     annotations.push_back({{"category_id", category},
-                           {"bbox", {to_hundredths(box.min.x), to_hundredths(box.min.y), to_hundredths(box.size().x), to_hundredths(box.size().y)}},
+                           {"bbox",
+                            {to_hundredths(box.min.x), to_hundredths(box.min.y), to_hundredths(box.size().x),
+                             to_hundredths(box.size().y)}},
                            {"area", to_hundredths(area)},
                            {"iscrowd", 0},
                            {"segmentation", Json::array({std::move(polygon)})},
@@ -74,7 +76,8 @@ void annotate(const Json& feature, Category category, ivec2 size, Json& annotati
 Json coco_annotations(const Json& features, ivec2 size) {
     Json annotations = Json::array();
     for (const Json& rock : features.at("rocks")) {
-        if (rock.at("pixels") >= least_annotated_rock_pixels) annotate(rock, Category::rock, size, annotations);
+        if (rock.at("pixels") >= least_annotated_rock_pixels)
+            annotate(rock, Category::rock, size, annotations);
     }
     for (const Json& crater : features.at("craters")) annotate(crater, Category::crater, size, annotations);
     return annotations;
@@ -82,13 +85,19 @@ Json coco_annotations(const Json& features, ivec2 size) {
 
 void write_coco(const fs::path& path, const std::vector<CocoImage>& images) {
     OutputFile file(path);
-    const auto write_item = [&](std::size_t id, const Json& item) { file.write(bytes_of((id > 1 ? ",\n" : "\n") + item.dump())); };
+    const auto write_item = [&](std::size_t id, const Json& item) {
+        file.write(bytes_of((id > 1 ? ",\n" : "\n") + item.dump()));
+    };
     const Json categories{{{"id", Category::rock}, {"name", "rock"}, {"supercategory", "terrain"}},
                           {{"id", Category::crater}, {"name", "crater"}, {"supercategory", "terrain"}}};
-    file.write(bytes_of(fmt::format(R"({{"info":{{"description":"Rendered by Moonsite"}},"licenses":[],"categories":{},"images":[)", categories.dump())));
+    file.write(bytes_of(fmt::format(
+        R"({{"info":{{"description":"Rendered by Moonsite"}},"licenses":[],"categories":{},"images":[)",
+        categories.dump())));
     for (std::size_t id = 1; id <= images.size(); ++id) {
         const CocoImage& image = images[id - 1];
-        write_item(id, {{"id", id}, {"file_name", image.file_name}, {"width", image.size.x}, {"height", image.size.y}});
+        write_item(
+            id,
+            {{"id", id}, {"file_name", image.file_name}, {"width", image.size.x}, {"height", image.size.y}});
     }
     file.write(bytes_of(std::string_view("],\n\"annotations\":[")));
     for (std::size_t image_id = 1, id = 1; image_id <= images.size(); ++image_id) {

@@ -104,7 +104,8 @@ std::vector<dvec3> FeaturesInView::rim_of(const Crater& crater) const {
     std::vector<dvec3> rim;
     const Lens& lens = camera_.lens;
     const dvec3 centre = in_view(crater.position);
-    const double pixel_m = lens.sees(centre) ? glm::length(centre) * lens.pixel_angle(glm::normalize(centre)) : 0;
+    const double pixel_m =
+        lens.sees(centre) ? glm::length(centre) * lens.pixel_angle(glm::normalize(centre)) : 0;
     for (int i = 0; i < rim_points && crater.diameter_m >= least_crater_px * pixel_m; ++i) {
         const dvec3 point =
             in_view(crater.position + crater.radius_m() * dvec2(bearing(360.0 * i / rim_points, 0)));

@@ -20,9 +20,14 @@ public:
     enum class Kind : std::uint8_t { temporal, fixed_pattern };
 
     RowNoise(Kind kind, std::uint64_t sensor_seed, const NoiseSeed& seed, int row) {
-        const std::array<std::uint64_t, 8> words{
-            static_cast<std::uint64_t>(kind), sensor_seed, sensor_seed >> 32U, seed.camera, static_cast<std::uint64_t>(row),
-            kind == Kind::temporal ? seed.frame : 0, kind == Kind::temporal ? seed.site : 0, kind == Kind::temporal ? seed.site >> 32U : 0};
+        const std::array<std::uint64_t, 8> words{static_cast<std::uint64_t>(kind),
+                                                 sensor_seed,
+                                                 sensor_seed >> 32U,
+                                                 seed.camera,
+                                                 static_cast<std::uint64_t>(row),
+                                                 kind == Kind::temporal ? seed.frame : 0,
+                                                 kind == Kind::temporal ? seed.site : 0,
+                                                 kind == Kind::temporal ? seed.site >> 32U : 0};
         std::seed_seq sequence(words.begin(), words.end());  // It takes 32 bits of each.
         engine_.seed(sequence);
     }
@@ -45,7 +50,8 @@ public:
             return std::max(std::round(mean + std::sqrt(mean) * z + (z * z - 1) / 6), 0.0);
         }
         int count = 0;
-        for (double chance = std::exp(-mean), left = uniform() - chance; left > 0 && chance > 0; left -= chance)
+        for (double chance = std::exp(-mean), left = uniform() - chance; left > 0 && chance > 0;
+             left -= chance)
             chance *= mean / ++count;
         return count;
     }
@@ -73,7 +79,8 @@ std::vector<float> blur_weights(double deviation_px) {
 }
 
 /// Along one axis. Beyond an edge is its last pixel, or round a panorama the other edge.
-Raster<glm::vec3> blurred_along(ivec2 axis, const Raster<glm::vec3>& in, const std::vector<float>& weights, bool wraps) {
+Raster<glm::vec3> blurred_along(ivec2 axis, const Raster<glm::vec3>& in, const std::vector<float>& weights,
+                                bool wraps) {
     const Window& window = in.window();
     const auto at = [&](ivec2 pixel) -> const glm::vec3& {
         if (wraps) pixel.x -= floor_div(pixel.x, window.width) * window.width;
@@ -83,7 +90,8 @@ Raster<glm::vec3> blurred_along(ivec2 axis, const Raster<glm::vec3>& in, const s
     parallel_for(window.height, [&](std::size_t row) {
         for (ivec2 pixel(0, row); pixel.x < window.width; ++pixel.x) {
             glm::vec3 sum = at(pixel) * weights[0];
-            for (int n = 1; n < std::ssize(weights); ++n) sum += (at(pixel - axis * n) + at(pixel + axis * n)) * weights[n];
+            for (int n = 1; n < std::ssize(weights); ++n)
+                sum += (at(pixel - axis * n) + at(pixel + axis * n)) * weights[n];
             out.at(pixel.x, pixel.y) = sum;
         }
     });
@@ -95,7 +103,8 @@ class Vignette {
 public:
     Vignette(const Lens& lens, dvec2 size, double corner_loss) : centre_(lens.centre_px) {
         const dvec2 corner = glm::max(glm::max(centre_, size - 1.0 - centre_), 1.0);
-        if (lens.projection.model() != LensModel::equirectangular) a_ = (1 / std::sqrt(1 - corner_loss) - 1) / glm::dot(corner, corner);
+        if (lens.projection.model() != LensModel::equirectangular)
+            a_ = (1 / std::sqrt(1 - corner_loss) - 1) / glm::dot(corner, corner);
     }
 
     double at(dvec2 pixel) const { return 1 / square(1 + a_ * glm::dot(pixel - centre_, pixel - centre_)); }
@@ -117,14 +126,16 @@ double ImageSensor::saturation_e() const {
     return std::min(config_.full_well_e, (top_dn() - config_.black_level_dn) / config_.gain_dn_per_e);
 }
 
-Image ImageSensor::expose(Raster<glm::vec3> radiance, const Lens& lens, double gain, const NoiseSeed& seed) const {
+Image ImageSensor::expose(Raster<glm::vec3> radiance, const Lens& lens, double gain,
+                          const NoiseSeed& seed) const {
     const Window window = radiance.window();
     assert(window.x == 0 && window.y == 0);
     constexpr double least_blur_px = 0.01;
     if (config_.blur_px >= least_blur_px) {
         const std::vector<float> weights = blur_weights(config_.blur_px);
         for (const ivec2 axis : {ivec2(1, 0), ivec2(0, 1)})
-            radiance = blurred_along(axis, radiance, weights, lens.projection.model() == LensModel::equirectangular);
+            radiance =
+                blurred_along(axis, radiance, weights, lens.projection.model() == LensModel::equirectangular);
     }
 
     const Vignette vignette(lens, {window.width, window.height}, config_.vignetting);
@@ -143,7 +154,8 @@ Image ImageSensor::expose(Raster<glm::vec3> radiance, const Lens& lens, double g
             for (int channel = 0; channel < channels(); ++channel, next += value_bytes()) {
                 const double response = config_.prnu > 0 ? 1 + config_.prnu * pattern.normal() : 1;
                 const double offset_e = config_.dsnu_e > 0 ? config_.dsnu_e * pattern.normal() : 0;
-                const double held_e = std::min(noise.poisson(std::max(light[channel] * response, 0.0) + dark_e), config_.full_well_e);
+                const double held_e = std::min(
+                    noise.poisson(std::max(light[channel] * response, 0.0) + dark_e), config_.full_well_e);
                 const double read_e = held_e + offset_e + config_.read_noise_e * noise.normal();
                 const auto value = static_cast<std::uint16_t>(
                     round_int(std::clamp(config_.black_level_dn + config_.gain_dn_per_e * read_e, 0.0, top)));

@@ -86,7 +86,8 @@ Json RockNumbers::others() const {
 }
 
 bool depth_is_range(const Lens& lens) {
-    return lens.projection.model() == LensModel::dome || lens.projection.model() == LensModel::equirectangular;
+    return lens.projection.model() == LensModel::dome ||
+           lens.projection.model() == LensModel::equirectangular;
 }
 
 LayerArray LayerArray::of(FrameLayer layer, ivec2 size) {
@@ -117,8 +118,7 @@ LayerArray array_rows(FrameLayer layer, const LabelledRows& rows, RockNumbers& r
     const auto off_sky = [&](auto value_of) {
         return packed([&](int x, int y) {
             using Value = decltype(value_of(x, y));
-            return truth.at(x, y).kind == SurfaceClass::sky ? Value(no_value)
-                                                            : value_of(x, y);
+            return truth.at(x, y).kind == SurfaceClass::sky ? Value(no_value) : value_of(x, y);
         });
     };
     const glm::mat3 axes = rows.camera.axes;
@@ -147,7 +147,9 @@ LayerArray array_rows(FrameLayer layer, const LabelledRows& rows, RockNumbers& r
         case FrameLayer::flow: {
             if (!rows.next) return packed([](int, int) { return glm::vec2(no_value); });
             const Placement in_next = rows.next->inverse() * Placement{rows.camera.eye, rows.camera.axes};
-            return off_sky([&](int x, int y) { return flow_at(rows.camera, in_next, {x, y}, truth.at(x, y).distance_m); });
+            return off_sky([&](int x, int y) {
+                return flow_at(rows.camera, in_next, {x, y}, truth.at(x, y).distance_m);
+            });
         }
         case FrameLayer::image:
         case FrameLayer::features:

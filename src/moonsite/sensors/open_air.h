@@ -10,6 +10,7 @@ namespace moonsite {
 GroundHeight ground_of(const Tracer& tracer);
 
 /// What the eye is inside, such as "inside the prop 'lander'"; empty if it is in the open.
-std::string obstruction(const SiteFrame& frame, const Tracer& tracer, const GroundHeight& ground, const dvec3& eye);
+std::string obstruction(const SiteFrame& frame, const Tracer& tracer, const GroundHeight& ground,
+                        const dvec3& eye);
 
 }  // namespace moonsite

@@ -11,9 +11,10 @@
 
 namespace moonsite {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SensorConfig, exposure_s, longest_exposure_s, f_number, blur_px, vignetting, motion_blur,
-                                   pixel_um, quantum_efficiency, full_well_e, read_noise_e, dark_current_e_per_s, prnu,
-                                   dsnu_e, gain_dn_per_e, black_level_dn, bits, colour, seed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SensorConfig, exposure_s, longest_exposure_s, f_number, blur_px,
+                                   vignetting, motion_blur, pixel_um, quantum_efficiency, full_well_e,
+                                   read_noise_e, dark_current_e_per_s, prnu, dsnu_e, gain_dn_per_e,
+                                   black_level_dn, bits, colour, seed)
 
 namespace {
 
@@ -27,13 +28,15 @@ std::vector<RigPose> linked_poses(const Poses& poses, std::size_t first, std::si
     for (std::size_t i = before; i < std::min(end + 1, poses.count); ++i) plain.push_back(poses.at(i));
     std::vector<RigPose> linked;
     for (std::size_t i = first - before; i < end - before; ++i)
-        linked.push_back(with_neighbours(plain[i], i > 0 ? &plain[i - 1] : nullptr, i + 1 < plain.size() ? &plain[i + 1] : nullptr));
+        linked.push_back(with_neighbours(plain[i], i > 0 ? &plain[i - 1] : nullptr,
+                                         i + 1 < plain.size() ? &plain[i + 1] : nullptr));
     return linked;
 }
 
 class SequenceWriter {
 public:
-    SequenceWriter(const Site& site, const Terrain& terrain, const Tracer& tracer, const Sequence& sequence, fs::path folder)
+    SequenceWriter(const Site& site, const Terrain& terrain, const Tracer& tracer, const Sequence& sequence,
+                   fs::path folder)
         : sequence_(&sequence),
           settings_(&sequence.capture),
           folder_(std::move(folder)),
@@ -41,7 +44,8 @@ public:
           data_set_(sequence.format, settings_->rig, sequence.poses),
           common_recipe_(Json{build_id(), instruction_set(), hash_of_file(site.folder() / "manifest.json"),
                               settings_->layers, settings_->quality.samples, settings_->quality.bounces,
-                              settings_->automatic, bool(settings_->shaders), settings_->rig.sensor.value_or(SensorConfig())}
+                              settings_->automatic, bool(settings_->shaders),
+                              settings_->rig.sensor.value_or(SensorConfig())}
                              .dump()) {}
 
     SequenceReport run(Overwrite overwrite) {
@@ -51,7 +55,8 @@ public:
         const std::size_t cameras = settings_->rig.cameras.size();
         std::vector<fs::path> files;
         std::vector<RigPose> to_do;
-        for (RigPose& pose : linked_poses(poses, sequence_->shard.first_of(poses.count), sequence_->shard.end_of(poses.count))) {
+        for (RigPose& pose : linked_poses(poses, sequence_->shard.first_of(poses.count),
+                                          sequence_->shard.end_of(poses.count))) {
             if (is_finished(pose)) {
                 report.kept += cameras;
                 continue;
@@ -77,14 +82,18 @@ public:
 
 private:
     bool wants(FrameLayer layer) const { return settings_->layers.contains(layer); }
-    bool is_annotated() const { return sequence_->format != DataFormat::frames && wants(FrameLayer::features); }
+    bool is_annotated() const {
+        return sequence_->format != DataFormat::frames && wants(FrameLayer::features);
+    }
 
     double bytes_per_pose() const {
         double per_pixel = wants(FrameLayer::image) ? 2 : 0;
         for (const FrameLayer layer : settings_->layers)
-            per_pixel += data_set_.is_picture(layer) ? 0 : format_of(layer).channels * format_of(layer).value_bytes;
+            per_pixel +=
+                data_set_.is_picture(layer) ? 0 : format_of(layer).channels * format_of(layer).value_bytes;
         double bytes = 0;
-        for (const RigCamera& camera : settings_->rig.cameras) bytes += per_pixel * camera.size.x * camera.size.y;
+        for (const RigCamera& camera : settings_->rig.cameras)
+            bytes += per_pixel * camera.size.x * camera.size.y;
         return bytes;
     }
 
@@ -106,16 +115,19 @@ private:
         Json all{pose.number, pose.gain.has_value()};
         for (const Scene& scene : renderer_.scenes_of(pose)) {
             all.push_back({camera_json(scene), scene.mode, scene.sun.brightness, scene.earth.brightness});
-            for (const Lamp& lamp : scene.lamps) all.push_back({lamp.position, lamp.axis, lamp.intensity_cd, lamp.beam_deg});
+            for (const Lamp& lamp : scene.lamps)
+                all.push_back({lamp.position, lamp.axis, lamp.intensity_cd, lamp.beam_deg});
         }
-        if (wants(FrameLayer::flow) && pose.next) all.push_back({pose.next->origin, pose.next->axes[0], pose.next->axes[1]});
+        if (wants(FrameLayer::flow) && pose.next)
+            all.push_back({pose.next->origin, pose.next->axes[0], pose.next->axes[1]});
         if (settings_->rig.sensor) all.push_back({pose.motion.velocity_m_per_s, pose.motion.spin_per_s});
         return hash_of({bytes_of(common_recipe_), bytes_of(all.dump())});
     }
 
     bool is_finished(const RigPose& pose) const {
         const std::string recipe = recipe_of(pose);
-        return std::ranges::all_of(files_of(pose), [&](const fs::path& file) { return is_made_by(file, recipe); });
+        return std::ranges::all_of(files_of(pose),
+                                   [&](const fs::path& file) { return is_made_by(file, recipe); });
     }
 
     /// A listed pose can be mended. The rover drives over rocks and through props, so its frames are only
@@ -129,15 +141,18 @@ private:
     /// Small frames are drawn side by side, so that no thread waits while another writes.
     void write_poses(const OutputFiles& out, const std::vector<RigPose>& poses) const {
         int pixels = 1;
-        for (const RigCamera& camera : settings_->rig.cameras) pixels = std::max(pixels, camera.size.x * camera.size.y);
-        const int lanes = settings_->shaders ? 1 : std::clamp(renderer_.pixels_at_once() / pixels, 1, thread_count());
+        for (const RigCamera& camera : settings_->rig.cameras)
+            pixels = std::max(pixels, camera.size.x * camera.size.y);
+        const int lanes =
+            settings_->shaders ? 1 : std::clamp(renderer_.pixels_at_once() / pixels, 1, thread_count());
         Progress progress("frames", poses.size());
         std::atomic<std::size_t> next = 0;
         const auto work = [&](std::size_t) {
             try {
                 for (std::size_t i = next++; i < poses.size(); i = next++) {
                     Picture picture{out, poses[i], recipe_of(poses[i])};
-                    for (; picture.camera < settings_->rig.cameras.size(); ++picture.camera) open_arrays(picture, settings_->layers.begin());
+                    for (; picture.camera < settings_->rig.cameras.size(); ++picture.camera)
+                        open_arrays(picture, settings_->layers.begin());
                     progress.advance();
                 }
             } catch (...) {
@@ -162,13 +177,15 @@ private:
     void open_arrays(Picture& picture, FrameLayers::const_iterator layer) const {
         if (layer == settings_->layers.end()) return draw(picture);
         const LayerFormat& format = format_of(*layer);
-        if (format.channels == 0 || data_set_.is_picture(*layer)) return open_arrays(picture, std::next(layer));
+        if (format.channels == 0 || data_set_.is_picture(*layer))
+            return open_arrays(picture, std::next(layer));
         const auto fill = [&](const fs::path& scratch) {
             OutputFile file(scratch);
             picture.arrays[*layer] = [&, is_first = true](const LayerArray& band) mutable {
                 std::vector<int> shape = band.shape();
                 shape[0] = settings_->rig.cameras[picture.camera].size.y;
-                if (std::exchange(is_first, false)) file.write(bytes_of(npy_header(band.kind, band.value_bytes, shape)));
+                if (std::exchange(is_first, false))
+                    file.write(bytes_of(npy_header(band.kind, band.value_bytes, shape)));
                 file.write(band.pixels.bytes.span());
             };
             open_arrays(picture, std::next(layer));
@@ -178,16 +195,19 @@ private:
     }
 
     void draw(Picture& picture) const {
-        Capture capture = renderer_.capture_camera(picture.pose, picture.camera, picture.gain, picture.arrays);
+        Capture capture =
+            renderer_.capture_camera(picture.pose, picture.camera, picture.gain, picture.arrays);
         picture.gain = capture.gain;
         const auto write = [&](std::optional<FrameLayer> layer, const ByteChunks& chunks) {
             picture.out.write(file_of(picture.pose, picture.camera, layer), chunks, picture.recipe);
         };
         for (auto& [layer, array] : capture.arrays) {
-            const Png png = layer == FrameLayer::image ? Png(array.pixels, array.value_bytes) : Png(label_picture(layer, std::move(array)));
+            const Png png = layer == FrameLayer::image ? Png(array.pixels, array.value_bytes)
+                                                       : Png(label_picture(layer, std::move(array)));
             write(layer, png.pieces());
         }
-        if (wants(FrameLayer::features)) write(FrameLayer::features, {bytes_of(capture.features.dump() + "\n")});
+        if (wants(FrameLayer::features))
+            write(FrameLayer::features, {bytes_of(capture.features.dump() + "\n")});
         write({}, {bytes_of(json_text(capture.description) + "\n")});
     }
 
@@ -197,12 +217,14 @@ private:
         for (const RigPose& pose : linked_poses(sequence_->poses, 0, sequence_->poses.count)) {
             const std::string recipe = recipe_of(pose);
             for (std::size_t camera = 0; camera < settings_->rig.cameras.size(); ++camera) {
-                images.push_back({data_set_.file_of(pose.number, camera, FrameLayer::image), settings_->rig.cameras[camera].size,
+                images.push_back({data_set_.file_of(pose.number, camera, FrameLayer::image),
+                                  settings_->rig.cameras[camera].size,
                                   file_of(pose, camera, FrameLayer::features)});
                 if (!is_made_by(images.back().features, recipe)) return false;
             }
         }
-        out.write_with(folder_ / annotations_name, [&](const fs::path& scratch) { write_coco(scratch, images); });
+        out.write_with(folder_ / annotations_name,
+                       [&](const fs::path& scratch) { write_coco(scratch, images); });
         return true;
     }
 

@@ -21,7 +21,8 @@ constexpr double widest_spread = 0.1;
 /// corners of a block bound it. Those of another lens are costly and may bulge, so they are kept.
 class CentralRays {
 public:
-    CentralRays(const Camera& camera, Detail detail, const Window& pixels) : camera_(&camera), detail_(detail) {
+    CentralRays(const Camera& camera, Detail detail, const Window& pixels)
+        : camera_(&camera), detail_(detail) {
         if (camera.lens.is_pinhole()) return;
         kept_ = Raster<std::optional<Ray>>(pixels, std::nullopt);
         for_each_texel(pixels, [&](int x, int y) {
@@ -167,7 +168,8 @@ void look(World& world, const Camera& camera, double clearance_m, const Window& 
     // The beam round all the pixels lies within ever wider ones.
     const Cone& own = *cone;
     const int doublings = std::max(std::ilogb(widest_spread / own.spread), 0);
-    const dvec3 middle = camera.lens.direction(dvec2(pixels.x, pixels.y) + dvec2(pixels.width - 1, pixels.height - 1) / 2.0);
+    const dvec3 middle =
+        camera.lens.direction(dvec2(pixels.x, pixels.y) + dvec2(pixels.width - 1, pixels.height - 1) / 2.0);
     const double pixel_angle = camera.lens.pixel_angle(middle);
     std::deque<Beam> beams;
     beams.emplace_back(world.tiles, world.anchor, Cone{own.axis, std::ldexp(own.spread, doublings)},

@@ -11,12 +11,15 @@ class PixelRays {
 public:
     /// None outside the lens's field.
     static std::optional<PixelRays> of(const Camera& camera, Detail detail, ivec2 pixel) {
-        return camera.lens.is_pinhole() ? of_pinhole(camera, detail, pixel) : of_any_lens(camera, detail, pixel);
+        return camera.lens.is_pinhole() ? of_pinhole(camera, detail, pixel)
+                                        : of_any_lens(camera, detail, pixel);
     }
 
     static PixelRays of_pinhole(const Camera& camera, Detail detail, ivec2 pixel) {
         const dvec3 direction = camera.lens.pinhole_direction(pixel);
-        return {camera.axes * direction, camera.lens.pinhole_pixel_angle(direction), detail,
+        return {camera.axes * direction,
+                camera.lens.pinhole_pixel_angle(direction),
+                detail,
                 {camera.axes[0] * (direction.z * (1 / camera.lens.focal_px.x)),
                  camera.axes[1] * (direction.z * (1 / camera.lens.focal_px.y))}};
     }

@@ -147,7 +147,7 @@ private:
                                                  .prop = static_cast<std::uint16_t>(point.prop.number),
                                                  .kind = point.kind(),
                                                  .texel_m = tracer_->tiles().lattice(point.level).texel_m,
- .rock_id = point.rock_id};
+                                                 .rock_id = point.rock_id};
             frame_.radiance.at(pixel.x, pixel.y) = batch.radiances[i];
         }
         if (has_later_passes()) {
@@ -262,7 +262,8 @@ private:
             const std::optional<dvec3> direction = camera.lens.ray({x, y});
             if (!direction) return;
             frame_.radiance.at(x, y) +=
-                open * static_cast<float>(sky.radiance(camera.axes * *direction, camera.lens.pixel_angle(*direction)));
+                open * static_cast<float>(
+                           sky.radiance(camera.axes * *direction, camera.lens.pixel_angle(*direction)));
         });
     }
 
