@@ -105,7 +105,7 @@ std::vector<Parameter> parameters(RigConfig& rig) {
          {"pitch_deg", number(rig.pitch_deg, -90, 90), "0", assumed,
           "The rig tilted up by this: on the rover, and where a trajectory starts from the identity."},
          {"step_m", number(rig.step_m, 0.01, 1e4), "5", assumed, "On the rover: the distance between frames."},
-         {"body_axes", choice(rig.body_axes, {"auto", "camera", "flu", "frd", "euroc"}), "auto", assumed,
+         {"body_axes", choice(rig.body_axes, {"auto", "imu", "camera", "flu", "frd", "euroc"}), "auto", assumed,
           "What a [trajectory](datasets.md#trajectories) gives the poses of."},
          {"lamps", records(rig.lamps), "[]", assumed, "In place of the view's own lamp."}},
         sensor_parameters(rig.sensor),

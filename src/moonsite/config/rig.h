@@ -22,6 +22,7 @@ inline constexpr std::size_t most_lens_coefficients = 12;
 /// What a trajectory's poses are poses of.
 enum class BodyAxes : std::uint8_t {
     automatic,  ///< The rig; in a EuRoC file, the calibration's body.
+    imu,        ///< The calibration's body.
     camera,     ///< x right, y down, z forward.
     flu,        ///< x forward, y left, z up, as in ROS.
     frd,        ///< x forward, y right, z down, as in flight.

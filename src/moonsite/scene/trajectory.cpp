@@ -27,6 +27,9 @@ constexpr double furthest_trajectory_m = 1e8;
 /// A rig that follows the ground rides over relief that is finer than this.
 constexpr double followed_detail_m = 0.5;
 
+/// An axis whose mean along a direction is over this mostly points that way.
+constexpr double mostly = 0.7;
+
 struct Stamped {
     double time_s;
     Placement placement;
@@ -138,6 +141,12 @@ Trajectory read_trajectory(const Table& table, const std::string& name) {
     return trajectory;
 }
 
+bool is_identity(const Placement& pose) {
+    constexpr double rounding = 1e-3;
+    return glm::length(pose.origin) < rounding && glm::distance(pose.axes[0], {1, 0, 0}) < rounding &&
+           glm::distance(pose.axes[1], {0, 1, 0}) < rounding;
+}
+
 dmat3 mean_axes(const std::vector<Stamped>& poses) {
     dmat3 sum(0);
     for (const Stamped& pose : poses) sum += pose.placement.axes;
@@ -147,18 +156,17 @@ dmat3 mean_axes(const std::vector<Stamped>& poses) {
 /// Where the rig is on the body whose poses the file gives.
 Placement rig_on_body(const Trajectory& trajectory, const Rig& rig, std::vector<std::string>& notices) {
     BodyAxes body = rig.body_axes;
-    if (body == BodyAxes::automatic && trajectory.format == TrajectoryFormat::euroc) {
-        if (rig.on_body) return *rig.on_body;
-        const dmat3 mean = mean_axes(trajectory.poses);
-        constexpr double mostly = 0.7;
-        if (mean[0].z > mostly || mean[2].z > mostly) {
-            body = mean[0].z > mostly ? BodyAxes::euroc : BodyAxes::flu;
-            notices.push_back(
-                fmt::format("The trajectory's body has {}; a calibration with T_BS, or the rig's body_axes, "
-                            "can say otherwise",
-                            body == BodyAxes::euroc ? "x up, so the camera looks along its z"
-                                                    : "z up, so the camera looks along its x"));
-        }
+    const bool is_euroc = trajectory.format == TrajectoryFormat::euroc;
+    if (rig.on_body && (body == BodyAxes::imu || (body == BodyAxes::automatic && is_euroc))) return *rig.on_body;
+    if (body == BodyAxes::imu) throw InputError("body_axes: imu needs a calibration with T_cam_imu or T_BS");
+
+    // EuRoC's format leaves the body's axes open. TUM's are a camera's, but not in everybody's files.
+    const dmat3 mean = mean_axes(trajectory.poses);
+    const bool x_is_up = mean[0].z > mostly;
+    if (body == BodyAxes::automatic && (x_is_up || mean[2].z > mostly) && trajectory.format != TrajectoryFormat::kitti && !is_identity(trajectory.poses[0].placement)) {
+        if (is_euroc) body = x_is_up ? BodyAxes::euroc : BodyAxes::flu;
+        notices.push_back(fmt::format("The trajectory's poses have {} up, {} the rig's body_axes: {}", x_is_up ? "x" : "z",
+                                      is_euroc ? "so they are taken as by" : "and if they are not a camera's, give", x_is_up ? "euroc" : "flu"));
     }
     const dvec3 x(1, 0, 0);
     const dvec3 y(0, 1, 0);
@@ -173,12 +181,6 @@ Placement rig_on_body(const Trajectory& trajectory, const Rig& rig, std::vector<
         default:
             return {};
     }
-}
-
-bool is_identity(const Placement& pose) {
-    constexpr double rounding = 1e-3;
-    return glm::length(pose.origin) < rounding && glm::distance(pose.axes[0], {1, 0, 0}) < rounding &&
-           glm::distance(pose.axes[1], {0, 1, 0}) < rounding;
 }
 
 /// Of a camera in axes with z up. One that looks nearly straight down heads where its image's top does.
@@ -214,7 +216,7 @@ Poses placed(Trajectory trajectory, const Rig& rig, const PoseContext& context, 
     }
     const dvec3 down = mean_axes(trajectory.poses)[1];
     dmat3 upright(1);
-    if (from_first_camera || (trajectory.format == TrajectoryFormat::kitti && down.y > 0.7)) {
+    if (from_first_camera || (trajectory.format == TrajectoryFormat::kitti && down.y > mostly)) {
         upright = camera_axes(attitude(0, from_first_camera ? rig.pitch_deg : 0, 0));
     } else if (rig.body_axes == BodyAxes::frd && down.z > 0) {
         upright = {dvec3(0, 1, 0), dvec3(1, 0, 0), dvec3(0, 0, -1)};

@@ -125,6 +125,13 @@ void RigRenderer::require_open_air(const RigPose& pose, std::string_view advice)
     if (!fault.empty()) throw InputError("{}: {}{}", pose.place, fault, advice);
 }
 
+Tone RigRenderer::tone() const {
+    if (!settings_.shaders) return Tone::srgb;
+    const Mode mode = settings_.setting.mode;
+    const bool false_colours = mode == Mode::lamp_phase || mode == Mode::sun_phase || mode == Mode::sun_visibility;
+    return false_colours ? Tone::openspace : tracer_->config().show.tone;
+}
+
 int RigRenderer::band_rows(const Camera& camera) const {
     if (settings_.shaders || camera.size.x * camera.size.y <= pixels_at_once()) return camera.size.y;
     return std::max(pixels_at_once() / camera.size.x / tile_side, 1) * tile_side;
@@ -213,7 +220,7 @@ Capture RigRenderer::capture_camera(const RigPose& pose, std::size_t index, std:
                                                     pose.placement_after(exposure_s / 2) * rig_camera.mount));
         }
         if (picture.width > 0)
-            display(band.radiance, scene.gain, settings_.shaders ? Tone::openspace : Tone::srgb, picture);
+            display(band.radiance, scene.gain, tone(), picture);
     }
 
     if (senses) {

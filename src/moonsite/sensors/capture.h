@@ -71,6 +71,7 @@ public:
 private:
     bool wants(FrameLayer layer) const { return settings_.layers.contains(layer); }
     std::vector<Scene> scenes_from(const RigPose& pose, const Placement& rig) const;
+    Tone tone() const;
     int band_rows(const Camera& camera) const;
     Frame render_band(const Scene& scene, const Quality& quality, int first_row) const;
     double first_gain(const RigPose& pose, Scene scene, const Frame& first_band) const;
