@@ -66,7 +66,9 @@ TEST_CASE("Each pixel's ray projects back onto it, and its sides reach the next 
 }
 
 TEST_CASE("Lenses put a point where OpenCV 4.6 and the definitions do") {
-    const auto pixel = [](std::size_t lens, dvec3 point) { return rig_of({every_lens[lens]}).cameras[0].lens.pixel(point); };
+    const auto pixel = [](std::size_t lens, dvec3 point) {
+        return rig_of({every_lens[lens]}).cameras[0].lens.pixel(point);
+    };
     CHECK(glm::distance(pixel(0, {0.7, -0.4, 1}), {67.527625, 12.336970}) < 1e-5);
     CHECK(glm::distance(pixel(1, {0.7, -0.4, 1}), {62.948052, 16.119684}) < 1e-5);
     CHECK(glm::distance(pixel(2, {2.7, -1.4, 1}), {72.871187, 22.196422}) < 1e-5);
@@ -87,16 +89,27 @@ TEST_CASE("A polynomial that folds back shows nothing twice, and says so") {
 }
 
 TEST_CASE("One camera is the same in every program's file") {
-    const Lens typed = rig_of({"{width_px: 160, height_px: 120, fx_px: 110, fy_px: 111, cx_px: 77, cy_px: 62, "
-                               "distortion: [-0.2, 0.05, 0.001, 0.002]}"}).cameras[0].lens;
-    const std::string text = GENERATE_REF(ros_camera, kalibr_camera, "\xEF\xBB\xBF" + ros_camera,
-        std::string("header: {seq: 1}\nheight: 120\nwidth: 160\ndistortion_model: \"plumb_bob\"\nD: [-0.2, 0.05, 0.001, 0.002, 0.0]\n"
-        "K: [110.0, 0.0, 77.0, 0.0, 111.0, 62.0, 0.0, 0.0, 1.0]\n---\n"),
-        std::string(R"({"image_size": [160, 120], "mtx": [[110, 0, 77], [0, 111, 62], [0, 0, 1]], "dist": [[-0.2, 0.05, 0.001, 0.002, 0]]})"),
-        std::string("<?xml version=\"1.0\"?>\n<opencv_storage>\n<image_Width>160</image_Width><image_Height>120</image_Height>\n"
-        "<!-- a note --><Camera_Matrix type_id=\"opencv-matrix\"><rows>3</rows><data>\n110. 0. 77. 0.\n111. 62. 0. 0. 1.</data></Camera_Matrix>\n"
-        "<Distortion_Coefficients><data>-0.2 0.05 1e-3 2e-3 0.</data></Distortion_Coefficients></opencv_storage>"),
-        std::string("Dimensions = 160 120\nC = 1 2 3\nA = 1 0 0\nH = 77 110 0\nV = 62 0 111\nLENSMODEL_OPENCV4 = -0.2 0.05 0.001 0.002\n"));
+    const Lens typed =
+        rig_of({"{width_px: 160, height_px: 120, fx_px: 110, fy_px: 111, cx_px: 77, cy_px: 62, "
+                "distortion: [-0.2, 0.05, 0.001, 0.002]}"})
+            .cameras[0]
+            .lens;
+    const std::string text = GENERATE_REF(
+        ros_camera, kalibr_camera, "\xEF\xBB\xBF" + ros_camera,
+        std::string("header: {seq: 1}\nheight: 120\nwidth: 160\ndistortion_model: \"plumb_bob\"\nD: [-0.2, "
+                    "0.05, 0.001, 0.002, 0.0]\n"
+                    "K: [110.0, 0.0, 77.0, 0.0, 111.0, 62.0, 0.0, 0.0, 1.0]\n---\n"),
+        std::string(
+            R"({"image_size": [160, 120], "mtx": [[110, 0, 77], [0, 111, 62], [0, 0, 1]], "dist": [[-0.2, 0.05, 0.001, 0.002, 0]]})"),
+        std::string("<?xml "
+                    "version=\"1.0\"?>\n<opencv_storage>\n<image_Width>160</image_Width><image_Height>120</"
+                    "image_Height>\n"
+                    "<!-- a note --><Camera_Matrix type_id=\"opencv-matrix\"><rows>3</rows><data>\n110. 0. "
+                    "77. 0.\n111. 62. 0. 0. 1.</data></Camera_Matrix>\n"
+                    "<Distortion_Coefficients><data>-0.2 0.05 1e-3 2e-3 "
+                    "0.</data></Distortion_Coefficients></opencv_storage>"),
+        std::string("Dimensions = 160 120\nC = 1 2 3\nA = 1 0 0\nH = 77 110 0\nV = 62 0 "
+                    "111\nLENSMODEL_OPENCV4 = -0.2 0.05 0.001 0.002\n"));
     CAPTURE(text);
     const Rig rig = rig_of({text});
     REQUIRE(rig.cameras.size() == 1);
@@ -116,7 +129,8 @@ TEST_CASE("A CAHVOR pair sees a point where JPL's equations put it") {
     const dvec3 o = glm::normalize(a + dvec3(0.02, -0.01, 0.03));
     const dvec3 r(0.001, -0.15, 0.04);
     const auto file = [&](const dvec3& c) {
-        std::string text = "# a navigation camera\n\nModel = CAHVOR = perspective, distortion\nDimensions = 1024 1024\n";
+        std::string text =
+            "# a navigation camera\n\nModel = CAHVOR = perspective, distortion\nDimensions = 1024 1024\n";
         for (const auto& [name, w] : {std::pair('C', c), {'A', a}, {'H', h}, {'V', v}, {'O', o}, {'R', r}})
             text += fmt::format("{} = {} {} {}\r\n", name, w.x, w.y, w.z);
         return text + "S =\n 1.0e-7 0.0e+0\nHs    = 900\nTheta = -1.57 (-90.0 deg)\n";
@@ -137,22 +151,34 @@ TEST_CASE("A CAHVOR pair sees a point where JPL's equations put it") {
 }
 
 TEST_CASE("A second camera is in the same place by every program's account") {
-    const auto second = [](const std::vector<std::string>& texts) { return rig_of(texts, ivec2(160, 120)).cameras.at(1).mount; };
-    const std::string link = "cam1: {intrinsics: [90, 90, 80, 60], distortion_model: none, resolution: [160, 120],\n";
+    const auto second = [](const std::vector<std::string>& texts) {
+        return rig_of(texts, ivec2(160, 120)).cameras.at(1).mount;
+    };
+    const std::string link =
+        "cam1: {intrinsics: [90, 90, 80, 60], distortion_model: none, resolution: [160, 120],\n";
     CHECK(is_near(second({"cameras: [{}, {x_m: 0.3, pan_deg: 90}]"}), turned_right));
     CHECK(is_near(second({opencv_pair, "R: [0, 0, -1, 0, 1, 0, 1, 0, 0]\nT: [0, 0, -0.3]"}), turned_right));
-    CHECK(is_near(second({opencv_pair, "R: [0, -1.5707963, 0]\nT: [0, 0, -300]", "baseline_m: 0.3"}), turned_right));
-    CHECK(is_near(second({kalibr_camera + link + " T_cn_cnm1: [[0, 0, -1, 0], [0, 1, 0, 0], [1, 0, 0, -0.3], [0, 0, 0, 1]]}"}), turned_right));
-    CHECK(is_near(second({kalibr_camera + "  T_cam_imu: [[1, 0, 0, -1], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]\n" + link +
-                          " T_imu_cam: [[0, 0, 1, 1.3], [0, 1, 0, 0], [-1, 0, 0, 0], [0, 0, 0, 1]]}"}), turned_right));
-    CHECK(is_near(second({ros_camera, ros_camera + "rectification_matrix: {data: [0, 0, 1, 0, 1, 0, -1, 0, 0]}\n"
-                          "projection_matrix: {data: [100, 0, 80, -30, 0, 100, 60, 0, 0, 0, 1, 0]}"}), turned_right));
+    CHECK(is_near(second({opencv_pair, "R: [0, -1.5707963, 0]\nT: [0, 0, -300]", "baseline_m: 0.3"}),
+                  turned_right));
+    CHECK(is_near(second({kalibr_camera + link +
+                          " T_cn_cnm1: [[0, 0, -1, 0], [0, 1, 0, 0], [1, 0, 0, -0.3], [0, 0, 0, 1]]}"}),
+                  turned_right));
+    CHECK(is_near(
+        second({kalibr_camera + "  T_cam_imu: [[1, 0, 0, -1], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]\n" +
+                link + " T_imu_cam: [[0, 0, 1, 1.3], [0, 1, 0, 0], [-1, 0, 0, 0], [0, 0, 0, 1]]}"}),
+        turned_right));
+    CHECK(is_near(
+        second({ros_camera, ros_camera +
+                                "rectification_matrix: {data: [0, 0, 1, 0, 1, 0, -1, 0, 0]}\n"
+                                "projection_matrix: {data: [100, 0, 80, -30, 0, 100, 60, 0, 0, 0, 1, 0]}"}),
+        turned_right));
     CHECK(is_near(second({ros_camera, "baseline_m: 0.3"}), {{0.3, 0, 0}}));
 }
 
 TEST_CASE("Listed cameras take what they leave out from the rig") {
-    const Rig rig = rig_of({"width_px: 64\nheight_px: 48\nfx_px: 50\n"
-                            "cameras: [{name: Front}, {fx_px: 70, tilt_deg: 90}, {lens: fisheye, roll_deg: 90}]"});
+    const Rig rig =
+        rig_of({"width_px: 64\nheight_px: 48\nfx_px: 50\n"
+                "cameras: [{name: Front}, {fx_px: 70, tilt_deg: 90}, {lens: fisheye, roll_deg: 90}]"});
     REQUIRE(rig.cameras.size() == 3);
     CHECK(rig.cameras[0].name + rig.cameras[1].name + rig.cameras[2].name == "Frontrightcam2");
     CHECK(rig.cameras[1].lens.focal_px == dvec2(70));
@@ -162,7 +188,8 @@ TEST_CASE("Listed cameras take what they leave out from the rig") {
     CHECK(glm::distance(rig.cameras[2].mount.axes[0], {0, 1, 0}) < 1e-9);
     CHECK(!rig.sensor);
     CHECK(load_rig({.settings = {{"sensor", "{}"}}}).sensor);
-    CHECK(load_rig({.settings = {{"sensor.bits", "12"}}}).sensor.value().gain_dn_per_e == Approx(4095 / 15000.0));
+    CHECK(load_rig({.settings = {{"sensor.bits", "12"}}}).sensor.value().gain_dn_per_e ==
+          Approx(4095 / 15000.0));
 }
 
 TEST_CASE("A calibration that is ambiguous or cannot be drawn is refused with its cause") {
@@ -191,7 +218,8 @@ TEST_CASE("A calibration that is ambiguous or cannot be drawn is refused with it
         INFO(message);
         CHECK(mentions(message, cause));
     }
-    CHECK(rig_of({matrix + "D: [0.1, 0.01, 0, 0]", "lens: fisheye"}).cameras[0].lens.projection.model() == LensModel::fisheye);
+    CHECK(rig_of({matrix + "D: [0.1, 0.01, 0, 0]", "lens: fisheye"}).cameras[0].lens.projection.model() ==
+          LensModel::fisheye);
 }
 
 }  // namespace moonsite::testing

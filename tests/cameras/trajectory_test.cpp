@@ -19,20 +19,25 @@ Placement level(const dvec3& eye, double heading_deg, double pitch_deg = 0) {
 }
 
 /// Level and looking north from (10, 0, 2); and 0.1 s later, 1 m on and turned to the east.
-const std::string tum = "1305031102.175304 10 0 2 -0.70710678 0 0 0.70710678\n1305031102.275304 10 1 2 -0.5 0.5 -0.5 0.5\n";
+const std::string tum =
+    "1305031102.175304 10 0 2 -0.70710678 0 0 0.70710678\n1305031102.275304 10 1 2 -0.5 0.5 -0.5 0.5\n";
 const std::string kitti = "1 0 0 0 0 1 0 0 0 0 1 0\n0 0 1 0 0 1 0 0 -1 0 0 1\n";
 
 }  // namespace
 
 TEST_CASE("One motion is the same in every trajectory's file, however it is saved") {
-    const std::string euroc_rows = "1403636580838555648,10,0,2,0.70710678,-0.70710678,0,0\n1403636580938555648,10,1,2,0.5,-0.5,0.5,-0.5\n";
-    const std::string text = GENERATE_REF(
-        tum, "# ground truth trajectory\n# timestamp tx ty tz qx qy qz qw\n" + tum + "#end\n",
-        "\xEF\xBB\xBF" + replaced(replaced(replaced(tum, " ", ";"), ".", ","), "\n", "\r\n"), replaced(tum, " ", "\t"),
-        replaced(tum, " ", ", "), euroc_rows, "# timestamp[ns],tx,ty,tz,qw,qx,qy,qz\n" + euroc_rows,
-        replaced(euroc_rows, "\n", ",0,0,0,0,0,0,0,0,0\n"),
-        std::string("1 0 0 10 0 0 1 0 0 -1 0 2\n0 0 1 10 -1 0 0 1 0 -1 0 2\n"),
-        std::string("time_s,x_m,y_m,z_m,qx,qy,qz,qw\n0,10,0,2,-0.70710678,0,0,0.70710678\n0.1,10,1,2,-0.5,0.5,-0.5,0.5\n"));
+    const std::string euroc_rows =
+        "1403636580838555648,10,0,2,0.70710678,-0.70710678,0,0\n1403636580938555648,10,1,2,0.5,-0.5,0.5,-0."
+        "5\n";
+    const std::string text =
+        GENERATE_REF(tum, "# ground truth trajectory\n# timestamp tx ty tz qx qy qz qw\n" + tum + "#end\n",
+                     "\xEF\xBB\xBF" + replaced(replaced(replaced(tum, " ", ";"), ".", ","), "\n", "\r\n"),
+                     replaced(tum, " ", "\t"), replaced(tum, " ", ", "), euroc_rows,
+                     "# timestamp[ns],tx,ty,tz,qw,qx,qy,qz\n" + euroc_rows,
+                     replaced(euroc_rows, "\n", ",0,0,0,0,0,0,0,0,0\n"),
+                     std::string("1 0 0 10 0 0 1 0 0 -1 0 2\n0 0 1 10 -1 0 0 1 0 -1 0 2\n"),
+                     std::string("time_s,x_m,y_m,z_m,qx,qy,qz,qw\n0,10,0,2,-0.70710678,0,0,0.70710678\n0.1,"
+                                 "10,1,2,-0.5,0.5,-0.5,0.5\n"));
     CAPTURE(text);
     const Poses poses = poses_in(text);
     REQUIRE(poses.count == 2);
@@ -50,7 +55,8 @@ TEST_CASE("A start puts the first pose at eye height, and the rest follow as a w
     const Poses rigid = poses_in(text, {parse_start("20,5,90")});
     CHECK(is_near(rigid.at(0).placement(), level({20, 5, 3.5}, 90), curve));
     CHECK(is_near(rigid.at(1).placement(), level({21, 5, 3.5}, 180), curve));
-    CHECK(is_near(poses_in(text, {parse_start("20,5,90,4"), true}).at(1).placement(), level({21, 5, 6.1}, 180), curve));
+    CHECK(is_near(poses_in(text, {parse_start("20,5,90,4"), true}).at(1).placement(),
+                  level({21, 5, 6.1}, 180), curve));
     CHECK(thinned(rigid, 2).count == 1);
 }
 
@@ -63,10 +69,12 @@ TEST_CASE("A trajectory's world is stood upright, and the rig put on its body") 
     const std::string imu = "1403636580838555648,1,2,3,0,0.70710678,0,0.70710678\n";
     CHECK(is_near(poses_in(imu).at(0).placement(), level({1, 2, 3}, 90)));
     CHECK(mentions(poses_in(imu).notices.at(0), "x up"));
-    const std::string calibrated = "{intrinsics: [9, 9, 4, 4], resolution: [9, 9], distortion_model: none, "
-                                   "T_BS: {data: [0, -1, 0, 0.5, -1, 0, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1]}}";
+    const std::string calibrated =
+        "{intrinsics: [9, 9, 4, 4], resolution: [9, 9], distortion_model: none, "
+        "T_BS: {data: [0, -1, 0, 0.5, -1, 0, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1]}}";
     CHECK(is_near(poses_in(imu, {}, calibrated).at(0).placement(), level({1, 2, 3.5}, 270)));
-    CHECK(is_near(poses_in("0 1 2 3 0 0 0 1\n", {}, "body_axes: flu").at(0).placement(), level({1, 2, 3}, 90)));
+    CHECK(
+        is_near(poses_in("0 1 2 3 0 0 0 1\n", {}, "body_axes: flu").at(0).placement(), level({1, 2, 3}, 90)));
     const Poses flown = poses_in("0 1 2 -3 0 0 0 1\n1 2 2 -4 0 0 0 1\n", {Start()}, "body_axes: frd");
     CHECK(is_near(flown.at(1).placement(), level({0, 1, 2.5}, 0)));
 }

@@ -34,7 +34,7 @@ std::vector<Parameter> optics_parameters(std::filesystem::path& calibration, Opt
          "Principal point, with the top left pixel's centre at (0, 0) as in OpenCV. If left out, the middle."},
         {"cy_px", number(optics.cy_px, -1e5, 1e5), "359.5", derived, ""},
         {"distortion", NumbersField{&optics.distortion, most_lens_coefficients}, "[]", assumed,
-         "The [lens model's coefficients](cameras.md#lenses)."},
+         "The [lens model's coefficients](lenses.md#lenses)."},
     };
 }
 

@@ -157,16 +157,20 @@ dmat3 mean_axes(const std::vector<Stamped>& poses) {
 Placement rig_on_body(const Trajectory& trajectory, const Rig& rig, std::vector<std::string>& notices) {
     BodyAxes body = rig.body_axes;
     const bool is_euroc = trajectory.format == TrajectoryFormat::euroc;
-    if (rig.on_body && (body == BodyAxes::imu || (body == BodyAxes::automatic && is_euroc))) return *rig.on_body;
+    if (rig.on_body && (body == BodyAxes::imu || (body == BodyAxes::automatic && is_euroc)))
+        return *rig.on_body;
     if (body == BodyAxes::imu) throw InputError("body_axes: imu needs a calibration with T_cam_imu or T_BS");
 
     // EuRoC's format leaves the body's axes open. TUM's are a camera's, but not in everybody's files.
     const dmat3 mean = mean_axes(trajectory.poses);
     const bool x_is_up = mean[0].z > mostly;
-    if (body == BodyAxes::automatic && (x_is_up || mean[2].z > mostly) && trajectory.format != TrajectoryFormat::kitti && !is_identity(trajectory.poses[0].placement)) {
+    if (body == BodyAxes::automatic && (x_is_up || mean[2].z > mostly) &&
+        trajectory.format != TrajectoryFormat::kitti && !is_identity(trajectory.poses[0].placement)) {
         if (is_euroc) body = x_is_up ? BodyAxes::euroc : BodyAxes::flu;
-        notices.push_back(fmt::format("The trajectory's poses have {} up, {} the rig's body_axes: {}", x_is_up ? "x" : "z",
-                                      is_euroc ? "so they are taken as by" : "and if they are not a camera's, give", x_is_up ? "euroc" : "flu"));
+        notices.push_back(
+            fmt::format("The trajectory's poses have {} up, {} the rig's body_axes: {}", x_is_up ? "x" : "z",
+                        is_euroc ? "so they are taken as by" : "and if they are not a camera's, give",
+                        x_is_up ? "euroc" : "flu"));
     }
     const dvec3 x(1, 0, 0);
     const dvec3 y(0, 1, 0);

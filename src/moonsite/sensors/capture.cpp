@@ -128,7 +128,8 @@ void RigRenderer::require_open_air(const RigPose& pose, std::string_view advice)
 Tone RigRenderer::tone() const {
     if (!settings_.shaders) return Tone::srgb;
     const Mode mode = settings_.setting.mode;
-    const bool false_colours = mode == Mode::lamp_phase || mode == Mode::sun_phase || mode == Mode::sun_visibility;
+    const bool false_colours =
+        mode == Mode::lamp_phase || mode == Mode::sun_phase || mode == Mode::sun_visibility;
     return false_colours ? Tone::openspace : tracer_->config().show.tone;
 }
 
@@ -219,8 +220,7 @@ Capture RigRenderer::capture_camera(const RigPose& pose, std::size_t index, std:
                                                     pose.placement_after(-exposure_s / 2) * rig_camera.mount,
                                                     pose.placement_after(exposure_s / 2) * rig_camera.mount));
         }
-        if (picture.width > 0)
-            display(band.radiance, scene.gain, tone(), picture);
+        if (picture.width > 0) display(band.radiance, scene.gain, tone(), picture);
     }
 
     if (senses) {
