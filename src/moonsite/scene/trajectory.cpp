@@ -196,7 +196,7 @@ double heading_of(const dmat3& axes) {
 /// From the file's world to the site: a turn about the vertical and a shift, once that world is upright.
 Placement world_in_site(const Placement& first, const dmat3& upright, const Start& start,
                         const PoseContext& context) {
-    const dvec3 eye = context.above_ground(start.map, start.height_m.value_or(context.eye_height_m));
+    const dvec3 eye = context.above_ground(start.map, start.height_m);
     const dmat3 axes = carried_axes(context.frame, eye) *
                        attitude(start.heading_deg - heading_of(upright * first.axes), 0, 0) * upright;
     return {eye - axes * first.origin, axes};
@@ -225,8 +225,9 @@ Poses placed(Trajectory trajectory, const Rig& rig, const PoseContext& context, 
     } else if (rig.body_axes == BodyAxes::frd && down.z > 0) {
         upright = {dvec3(0, 1, 0), dvec3(1, 0, 0), dvec3(0, 0, -1)};
     }
-    const Placement world =
-        placing.start ? world_in_site(first, upright, *placing.start, context) : Placement();
+    Start start = placing.start.value_or(Start());
+    if (start.height_m == 0) start.height_m = context.eye_height_m;
+    const Placement world = placing.start ? world_in_site(first, upright, start, context) : Placement();
     const dmat3 level = placing.start ? carried_axes(context.frame, world * first.origin) : dmat3(1);
 
     const auto poses = std::make_shared<const std::vector<Stamped>>(std::move(trajectory.poses));
@@ -236,9 +237,9 @@ Poses placed(Trajectory trajectory, const Rig& rig, const PoseContext& context, 
         context.require_within_reach(in_site.origin, pose.place);
         if (placing.follow_ground) {
             const dvec2 map = context.frame.map_and_height(in_site.origin);
-            const double height_m = placing.start.value_or(Start()).height_m.value_or(context.eye_height_m);
-            in_site.origin = context.frame.cartesian(
-                map, context.ground(map, followed_detail_m) + height_m - context.frame.origin_height_m());
+            in_site.origin =
+                context.frame.cartesian(map, context.ground(map, followed_detail_m) + start.height_m -
+                                                 context.frame.origin_height_m());
             in_site.axes = carried_axes(context.frame, in_site.origin) * glm::transpose(level) * in_site.axes;
         }
         return {i, in_site.origin, in_site.axes, context.start + pose.time_s, pose.place};
@@ -257,7 +258,7 @@ Start parse_start(std::string_view text) {
                          max_reach_m / 1000);
     if (has_height && (v[3] < 0.01 || v[3] > furthest_trajectory_m))
         throw InputError("--start's height must be from 0.01 to 1e8 m");
-    return {{v[0], v[1]}, v[2], has_height ? std::optional(v[3]) : std::nullopt};
+    return {{v[0], v[1]}, v[2], has_height ? v[3] : 0};
 }
 
 Poses read_poses(const fs::path& file, const Rig& rig, const PoseContext& context, const Placing& placing) {

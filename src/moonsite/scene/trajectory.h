@@ -12,7 +12,7 @@ inline constexpr double untimed_step_s = 0.1;
 struct Start {
     dvec2 map{0};
     double heading_deg = 0;
-    std::optional<double> height_m{};  ///< Above the ground; by default the rover's eye height.
+    double height_m = 0;  ///< Above the ground; 0 for the rover's eye height.
 };
 
 /// From "X,Y,HEADING" or "X,Y,HEADING,HEIGHT". Throws InputError.

@@ -4,7 +4,6 @@
 #include <numeric>
 #include <pcg_random.hpp>
 #include <random>
-#include <utility>
 
 #include "moonsite/core/parallel.h"
 
@@ -34,7 +33,8 @@ public:
 
     /// Marsaglia's polar method, which makes two at a time.
     double normal() {
-        if (spare_) return *std::exchange(spare_, std::nullopt);
+        has_spare_ = !has_spare_;
+        if (!has_spare_) return spare_;
         dvec2 point(1);
         while (glm::dot(point, point) >= 1) point = dvec2{uniform(), uniform()} * 2.0 - 1.0;
         point *= std::sqrt(-2 * std::log(glm::dot(point, point)) / glm::dot(point, point));
@@ -61,7 +61,8 @@ private:
     double uniform() { return (engine_() + 0.5) * 0x1p-32; }
 
     pcg32 engine_;
-    std::optional<double> spare_;
+    bool has_spare_ = false;
+    double spare_ = 0;
 };
 
 /// The weights at 0, 1, 2... pixels of the discrete Gaussian, which unlike samples of the continuous one has
