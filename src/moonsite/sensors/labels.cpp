@@ -39,25 +39,32 @@ Raster<Label> Labeller::label_pixels(const Camera& camera, const Raster<PixelTru
     return labels;
 }
 
+std::uint64_t Labeller::rock_id(Cursor& cursor, const PixelTruth& pixel, dvec2 map) const {
+    if (pixel.kind != SurfaceClass::rock || pixel.rock_id != 0) return pixel.rock_id;
+    // The nearest corner of the cell that has a rock, in the pixel's level or else in the one that it
+    // fades into.
+    for (const double texel_m : {pixel.texel_m, 2 * pixel.texel_m}) {
+        const dvec2 index = Grid{texel_m}.index(map);
+        const ivec2 nearest(round_int(index.x), round_int(index.y));
+        const ivec2 other = nearest + ivec2(glm::sign(index - dvec2(nearest)));
+        for (const ivec2 texel : {nearest, ivec2(other.x, nearest.y), ivec2(nearest.x, other.y), other}) {
+            const std::uint64_t id =
+                sample_round(cursor, texel_m, texel, {.rock_id = true}).rock_id.at(texel.x, texel.y);
+            if (id != 0) return id;
+        }
+    }
+    return 0;
+}
+
+std::uint64_t Labeller::rock_id(const PixelTruth& point, dvec2 map) const {
+    Cursor cursor;
+    return rock_id(cursor, point, map);
+}
+
 Raster<std::uint64_t> Labeller::rock_ids(const Camera& camera, const Raster<PixelTruth>& truth) const {
     return label_pixels<std::uint64_t>(
-        camera, truth, [&](Cursor& cursor, const PixelTruth& pixel, dvec2 map) -> std::uint64_t {
-            if (pixel.kind != SurfaceClass::rock || pixel.rock_id != 0) return pixel.rock_id;
-            // The nearest corner of the cell that has a rock, in the pixel's level or else in the one that it
-            // fades into.
-            for (const double texel_m : {pixel.texel_m, 2 * pixel.texel_m}) {
-                const dvec2 index = Grid{texel_m}.index(map);
-                const ivec2 nearest(round_int(index.x), round_int(index.y));
-                const ivec2 other = nearest + ivec2(glm::sign(index - dvec2(nearest)));
-                for (const ivec2 texel :
-                     {nearest, ivec2(other.x, nearest.y), ivec2(nearest.x, other.y), other}) {
-                    const std::uint64_t id =
-                        sample_round(cursor, texel_m, texel, {.rock_id = true}).rock_id.at(texel.x, texel.y);
-                    if (id != 0) return id;
-                }
-            }
-            return 0;
-        });
+        camera, truth,
+        [&](Cursor& cursor, const PixelTruth& pixel, dvec2 map) { return rock_id(cursor, pixel, map); });
 }
 
 Raster<std::uint8_t> Labeller::provenance(const Camera& camera, const Raster<PixelTruth>& truth) const {

@@ -19,6 +19,9 @@ public:
     /// For each pixel, the id of its rock, or 0.
     Raster<std::uint64_t> rock_ids(const Camera& camera, const Raster<PixelTruth>& truth) const;
 
+    /// The same for one point, at that map position.
+    std::uint64_t rock_id(const PixelTruth& point, dvec2 map) const;
+
     /// For each pixel, `Sample::provenance`; 0 where it is not ground.
     Raster<std::uint8_t> provenance(const Camera& camera, const Raster<PixelTruth>& truth) const;
 
@@ -40,6 +43,7 @@ private:
     template <class Label, class LabelAt>
     Raster<Label> label_pixels(const Camera& camera, const Raster<PixelTruth>& truth, LabelAt label_at) const;
 
+    std::uint64_t rock_id(Cursor& cursor, const PixelTruth& pixel, dvec2 map) const;
     const Sample& sample_round(Cursor& cursor, double texel_m, ivec2 texel, Channels channels) const;
 
     const Terrain* terrain_;
