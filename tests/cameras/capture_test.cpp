@@ -195,6 +195,8 @@ TEST_CASE_METHOD(Studio, "A data set's calibration and poses read back as they w
     CHECK(contents_of(scratch / "parts") == contents_of(scratch / "whole"));
     CHECK(mentions(frames(command + " --out parts"), "kept 6"));
 
+    CHECK(mentions(frames(command + " --out parts --every 3"), "also holds 2 images"));
+
     const fs::path out = scratch / "whole";
     const Json coco = Json::parse(read_text(out / "annotations.json"));
     REQUIRE(coco["images"].size() == 6);

@@ -29,15 +29,15 @@ TEST_CASE("One motion is the same in every trajectory's file, however it is save
     const std::string euroc_rows =
         "1403636580838555648,10,0,2,0.70710678,-0.70710678,0,0\n1403636580938555648,10,1,2,0.5,-0.5,0.5,-0."
         "5\n";
-    const std::string text =
-        GENERATE_REF(tum, "# ground truth trajectory\n# timestamp tx ty tz qx qy qz qw\n" + tum + "#end\n",
-                     "\xEF\xBB\xBF" + replaced(replaced(replaced(tum, " ", ";"), ".", ","), "\n", "\r\n"),
-                     replaced(tum, " ", "\t"), replaced(tum, " ", ", "), euroc_rows,
-                     "# timestamp[ns],tx,ty,tz,qw,qx,qy,qz\n" + euroc_rows,
-                     replaced(euroc_rows, "\n", ",0,0,0,0,0,0,0,0,0\n"),
-                     std::string("1 0 0 10 0 0 1 0 0 -1 0 2\n0 0 1 10 -1 0 0 1 0 -1 0 2\n"),
-                     std::string("time_s,x_m,y_m,z_m,qx,qy,qz,qw\n0,10,0,2,-0.70710678,0,0,0.70710678\n0.1,"
-                                 "10,1,2,-0.5,0.5,-0.5,0.5\n"));
+    const std::string text = GENERATE_REF(
+        tum, "# ground truth trajectory\n# timestamp tx ty tz qx qy qz qw\n" + tum + "#end\n",
+        "\xEF\xBB\xBF" + replaced(replaced(replaced(tum, " ", ";"), ".", ","), "\n", "\r\n"),
+        replaced(tum, " ", "\t"), replaced(tum, " ", ", "), euroc_rows,
+        "# timestamp[ns],tx,ty,tz,qw,qx,qy,qz\n" + euroc_rows,
+        replaced(euroc_rows, "\n", ",0,0,0,0,0,0,0,0,0\n"),
+        std::string("1 0 0 10 0 0 1 0 0 -1 0 2\n0 0 1 10 -1 0 0 1 0 -1 0 2\n"),
+        std::string("time_s,x_m,y_m,z_m,qx,qy,qz,qw,note\n0,10,0,2,-0.70710678,0,0,0.70710678\n0.1,"
+                    "10,1,2,-0.5,0.5,-0.5,0.5\n"));
     CAPTURE(text);
     const Poses poses = poses_in(text);
     REQUIRE(poses.count == 2);

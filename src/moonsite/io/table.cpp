@@ -179,7 +179,8 @@ Table::Table(std::string name, std::string_view text, const KeyFilter& is_known,
     if (most_known == 0) throw InputError("{} has no header that names {}", format_.name, wanted);
 }
 
-std::optional<Table> Table::of_numbers(std::string name, std::string_view text, std::size_t least_columns) {
+std::optional<Table> Table::of_numbers(std::string name, std::string_view text, std::size_t least_columns,
+                                       const KeyFilter& is_another_tables) {
     Table table(std::move(name), text);
     table.format_.numbers_only = true;
     std::vector<std::string_view> above;
@@ -188,6 +189,7 @@ std::optional<Table> Table::of_numbers(std::string name, std::string_view text, 
         const std::string_view line = take_line(text).substr(0, longest_header);
         for (const char separator : cell_separators) {
             const std::vector<std::string> cells = headings_of(line, separator);
+            if (std::ranges::count_if(cells, is_another_tables, column_key) >= 2) return {};
             if (trimmed(line).starts_with('#') || cells.size() < least_columns ||
                 !std::ranges::all_of(cells, is_numeral))
                 continue;

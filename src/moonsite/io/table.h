@@ -59,10 +59,10 @@ public:
     Table(std::string name, std::string_view text, const KeyFilter& is_known, std::string_view wanted);
 
     /// A table that may have no header, from its first line of `least_columns` or more numbers and nothing
-    /// else; none if there is no such line. The headings are those of a line above with as many cells, or
-    /// empty.
-    static std::optional<Table> of_numbers(std::string name, std::string_view text,
-                                           std::size_t least_columns);
+    /// else. Its headings are those of a line above with as many cells, or empty. None if there is no such
+    /// line, or if two headings above it are ones that `is_another_tables` accepts.
+    static std::optional<Table> of_numbers(std::string name, std::string_view text, std::size_t least_columns,
+                                           const KeyFilter& is_another_tables);
 
     /// As they are written.
     const std::vector<std::string>& headings() const { return headings_; }

@@ -41,16 +41,9 @@ struct Trajectory {
     std::vector<Stamped> poses{};
 };
 
-/// The table, unless it has a header that is not a trajectory's, or no row of numbers that could be one's.
-std::optional<Table> trajectory_table(const std::string& name, std::string_view text) {
-    std::optional<Table> table = Table::of_numbers(name, text, tum_columns);
-    if (!table) return {};
-    for (const std::string& heading : table->headings()) {
-        const std::string key = column_key(heading);
-        if (!key.starts_with('q') && key != "time_s" && std::ranges::count(pose_columns(), key) > 0)
-            return {};
-    }
-    return table;
+/// Whether a column is one that only Moonsite's own tables have.
+bool is_own_column(const std::string& key) {
+    return !key.starts_with('q') && key != "time_s" && std::ranges::count(pose_columns(), key) > 0;
 }
 
 /// Whether a heading such as "qw" or "q_RS_w []" names that part of a quaternion.
@@ -263,7 +256,8 @@ Start parse_start(std::string_view text) {
 
 Poses read_poses(const fs::path& file, const Rig& rig, const PoseContext& context, const Placing& placing) {
     const MappedFile contents(file);
-    if (const std::optional<Table> table = trajectory_table(file.string(), contents.text()))
+    if (const std::optional<Table> table =
+            Table::of_numbers(file.string(), contents.text(), tum_columns, is_own_column))
         return placed(read_trajectory(*table, file.string()), rig, context, placing);
     Poses poses = read_pose_table(file, context);
     if (placing.start || placing.follow_ground) {

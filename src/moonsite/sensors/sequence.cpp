@@ -77,6 +77,7 @@ public:
         write_poses(out, to_do);
         if (is_annotated() && !write_annotations(out))
             report.notices.push_back(fmt::format("The last shard to finish will write {}", annotations_name));
+        note_other_images(report);
         return report;
     }
 
@@ -114,7 +115,8 @@ private:
     std::string recipe_of(const RigPose& pose) const {
         Json all{pose.number, pose.gain.has_value()};
         for (const Scene& scene : renderer_.scenes_of(pose)) {
-            all.push_back({camera_json(scene), scene.mode, scene.sun.brightness, scene.earth.brightness});
+            all.push_back(
+                {camera_json(scene), scene.mode, scene.grain, scene.sun.brightness, scene.earth.brightness});
             for (const Lamp& lamp : scene.lamps)
                 all.push_back({lamp.position, lamp.axis, lamp.intensity_cd, lamp.beam_deg});
         }
@@ -209,6 +211,24 @@ private:
         if (wants(FrameLayer::features))
             write(FrameLayer::features, {bytes_of(capture.features.dump() + "\n")});
         write({}, {bytes_of(json_text(capture.description) + "\n")});
+    }
+
+    /// They may be an earlier run's, and are not ours to remove; but a reader that lists the folder finds
+    /// them.
+    void note_other_images(SequenceReport& report) const {
+        if (sequence_->format == DataFormat::frames) return;
+        const fs::path images = (folder_ / data_set_.file_of(0, 0, FrameLayer::image)).parent_path();
+        std::set<fs::path> others;
+        std::error_code absent;
+        for (const auto& entry : fs::directory_iterator(images, absent)) {
+            if (entry.path().extension() == ".png") others.insert(entry.path().filename());
+        }
+        for (std::size_t i = 0; i < sequence_->poses.count; ++i)
+            others.erase(data_set_.file_of(i, 0, FrameLayer::image).filename());
+        if (others.empty()) return;
+        report.notices.push_back(
+            fmt::format("{} also holds {} images that are not of this sequence, from {} on", images.string(),
+                        others.size(), others.begin()->string()));
     }
 
     /// Does nothing, and returns false, while another shard has frames to finish.
