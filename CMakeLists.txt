@@ -41,6 +41,7 @@ find_package(TBB REQUIRED)
 find_package(Lua 5.4 REQUIRED)
 find_library(EMBREE_LIBRARY NAMES embree4 embree3 REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_library(FFTW_THREADS_LIBRARY fftw3f_threads REQUIRED)
 pkg_check_modules(core REQUIRED IMPORTED_TARGET erfa expat fftw3f libhwy libisal libxxhash yaml-cpp)
 pkg_check_modules(models REQUIRED IMPORTED_TARGET assimp libwebp stb)
 pkg_check_modules(render REQUIRED IMPORTED_TARGET assimp epoxy)
@@ -84,7 +85,8 @@ target_include_directories(moonsite PUBLIC src)
 target_compile_definitions(moonsite PUBLIC MOONSITE_VERSION="${PROJECT_VERSION}"
                            PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL${sve})")
 target_link_libraries(moonsite PUBLIC fmt::fmt glm::glm nlohmann_json::nlohmann_json
-                      PRIVATE PkgConfig::core PkgConfig::models PNG::PNG TBB::tbb ${CSV_LIBRARY} ${EMBREE_LIBRARY} ${CMAKE_DL_LIBS})
+                      PRIVATE PkgConfig::core PkgConfig::models PNG::PNG TBB::tbb ${CSV_LIBRARY} ${EMBREE_LIBRARY}
+                              ${FFTW_THREADS_LIBRARY} ${CMAKE_DL_LIBS})
 
 sources_of(files dem export export/raster export/mesh export/catalogue export/world)
 add_library(moonsite_gdal STATIC ${files})

@@ -2,21 +2,13 @@
 
 #include <fftw3.h>
 
-#include <mutex>
-
 namespace moonsite {
-namespace {
-
-std::mutex planning;
-
-}  // namespace
 
 FftPlan make_plan(const std::function<fftwf_plan_s*()>& planner) {
-    const std::scoped_lock lock(planning);
-    return {planner(), [](fftwf_plan plan) {
-                const std::scoped_lock again(planning);
-                fftwf_destroy_plan(plan);
-            }};
+    // The lock must be FFTW's own, since each plugin has a copy of this code, and a host program may plan
+    // too.
+    [[maybe_unused]] static const bool is_locked = (fftwf_make_planner_thread_safe(), true);
+    return {planner(), fftwf_destroy_plan};
 }
 
 SquareFft::SquareFft(int side) : side_(side) {

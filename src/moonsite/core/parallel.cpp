@@ -6,10 +6,23 @@
 #include <tbb/task_arena.h>
 #include <algorithm>
 
+#include "moonsite/core/interrupt.h"
+
 namespace moonsite {
+namespace {
+
+/// When the work round a loop is cancelled, TBB ends the loop as if it were done. Its caller must not go on,
+/// and perhaps cache half a result.
+void require_finished(tbb::task_group_context& loop) {
+    if (loop.is_group_execution_cancelled()) throw Interrupted();
+}
+
+}  // namespace
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
-    tbb::parallel_for(std::size_t{0}, count, body, tbb::simple_partitioner());
+    tbb::task_group_context loop;
+    tbb::parallel_for(std::size_t{0}, count, body, tbb::simple_partitioner(), loop);
+    require_finished(loop);
 }
 
 void in_parallel(const std::vector<std::function<void()>>& jobs) {
@@ -30,10 +43,13 @@ void parallel_stream(std::size_t count, const std::function<Bytes(std::size_t)>&
         return n;
     };
     const auto empty = [&](std::size_t n) { take(n, ring[n % ring.size()]); };
+    tbb::task_group_context loop;
     tbb::parallel_pipeline(ring.size(),
                            tbb::make_filter<void, std::size_t>(tbb::filter_mode::serial_in_order, next) &
                                tbb::make_filter<std::size_t, std::size_t>(tbb::filter_mode::parallel, fill) &
-                               tbb::make_filter<std::size_t, void>(tbb::filter_mode::serial_in_order, empty));
+                               tbb::make_filter<std::size_t, void>(tbb::filter_mode::serial_in_order, empty),
+                           loop);
+    require_finished(loop);
 }
 
 int thread_count() {

@@ -1,5 +1,7 @@
 #include "moonsite/core/progress.h"
 
+#include "moonsite/core/interrupt.h"
+
 namespace moonsite {
 namespace {
 
@@ -26,6 +28,7 @@ Progress::~Progress() {
 }
 
 void Progress::advance() {
+    stop_if_interrupted();
     const std::size_t done = ++done_;
     const std::size_t percent = 100 * done / steps_;
     if (percent != 100 * (done - 1) / steps_) report(label_, static_cast<int>(percent));

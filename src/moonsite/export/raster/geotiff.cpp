@@ -1,6 +1,7 @@
 #include "moonsite/export/raster/geotiff.h"
 
 #include "moonsite/core/error.h"
+#include "moonsite/core/interrupt.h"
 #include "moonsite/core/parallel.h"
 #include "moonsite/dem/gdal.h"
 
@@ -95,9 +96,13 @@ void optimise_for_cloud(const fs::path& from, const fs::path& to, bool labels) {
         int percent = 0;
     } bar;
     const auto report = [](double done, const char*, void* state) {
-        for (auto* shown = static_cast<Bar*>(state); shown->percent < floor_int(100 * done); ++shown->percent)
-            shown->progress.advance();
-        return 1;
+        auto* shown = static_cast<Bar*>(state);
+        try {
+            for (; shown->percent < floor_int(100 * done); ++shown->percent) shown->progress.advance();
+        } catch (const Interrupted&) {
+            return FALSE;  // GDAL must unwind itself.
+        }
+        return TRUE;
     };
     const GDALDatasetUniquePtr source = open_tiff(from);
     CPLErrorReset();
