@@ -110,13 +110,19 @@ private:
     std::map<int, Sky> skies_;
 };
 
+const std::map<std::string, Moment TimesOfDay::*> moment_names{{"morning", &TimesOfDay::morning},
+                                                               {"noon", &TimesOfDay::noon},
+                                                               {"evening", &TimesOfDay::evening},
+                                                               {"night", &TimesOfDay::night}};
+
 }  // namespace
 
+bool is_time_of_day(std::string_view name) {
+    return moment_names.contains(lower_case(name));
+}
+
 Moment TimesOfDay::named(std::string_view name) const {
-    const std::map<std::string, Moment> moments{
-        {"morning", morning}, {"noon", noon}, {"evening", evening}, {"night", night}};
-    const auto found = moments.find(lower_case(name));
-    return found != moments.end() ? found->second : Moment{parse_utc(name)};
+    return is_time_of_day(name) ? this->*moment_names.at(lower_case(name)) : Moment{parse_utc(name)};
 }
 
 TimesOfDay times_of_day(const SiteFrame& frame, const Skyline& skyline, Instant date) {

@@ -21,6 +21,9 @@ struct TimesOfDay {
     Moment named(std::string_view name) const;
 };
 
+/// Whether `name` is one of those four, and so depends on the skyline.
+bool is_time_of_day(std::string_view name);
+
 /// Near `date`, or if need be within the year round it. None is in an eclipse.
 TimesOfDay times_of_day(const SiteFrame& frame, const Skyline& skyline, Instant date);
 

@@ -48,24 +48,25 @@ std::string sky_csv(const SkyTable& table) {
 
 }  // namespace
 
+SkyRow sky_row(const SiteFrame& frame, const LightConfig& light, const Skyline& skyline, Instant time) {
+    const auto above_skyline = [&](const dvec3& body, double radius_m) {
+        return disk_above(radians(skyline.clearance_deg(body)) * glm::length(body) / radius_m);
+    };
+    const Sky sky = sky_from_site(frame, time);
+    const double past_earth = light.eclipses ? uneclipsed(sky) : 1;
+    return {time, sky, past_earth,
+            past_earth * above_skyline(sky.sun, radians(sun_radius_deg) * astronomical_unit_m),
+            above_skyline(sky.earth, earth_radius_m)};
+}
+
 SkyTable sky_table(const Site& site, std::string_view when) {
     std::vector<Instant> times = parse_time_range(when);
     SkyTable table{!times.empty(), {}, !site.config().dems.empty(), measured_ground(site.dems())};
     if (times.empty()) times = {parse_utc(when)};
 
     const SiteFrame frame = site.frame();
-    const auto above_skyline = [&](const dvec3& body, double radius_m) {
-        const double clearance = radians(site.manifest().skyline.clearance_deg(body));
-        return disk_above(clearance * glm::length(body) / radius_m);
-    };
-    for (const Instant time : times) {
-        const Sky sky = sky_from_site(frame, time);
-        const double past_earth = site.config().light.eclipses ? uneclipsed(sky) : 1;
-        table.rows.push_back(
-            {time, sky, past_earth,
-             past_earth * above_skyline(sky.sun, radians(sun_radius_deg) * astronomical_unit_m),
-             above_skyline(sky.earth, earth_radius_m)});
-    }
+    for (const Instant time : times)
+        table.rows.push_back(sky_row(frame, site.config().light, site.manifest().skyline, time));
     return table;
 }
 

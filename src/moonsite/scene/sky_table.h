@@ -22,6 +22,8 @@ struct SkyTable {
     MeasuredGround ground;  ///< Of which the skyline is made.
 };
 
+SkyRow sky_row(const SiteFrame& frame, const LightConfig& light, const Skyline& skyline, Instant time);
+
 /// `when` is one UTC time, or "START/END/STEP" with a step such as 30m, 6h or 1d.
 SkyTable sky_table(const Site& site, std::string_view when);
 

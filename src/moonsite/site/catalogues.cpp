@@ -3,6 +3,35 @@
 #include "moonsite/core/parallel.h"
 
 namespace moonsite {
+namespace {
+
+/// A piece of one level, whose features are listed together.
+struct CataloguePiece {
+    const Level* level;
+    const Level* finer;
+    Bounds area;
+
+    /// Levels nest, so whatever lies in a finer one is listed there.
+    bool holds(dvec2 position) const {
+        return level->contains(position) && (finer == nullptr || !finer->contains(position));
+    }
+};
+
+std::vector<CataloguePiece> catalogue_pieces(const std::vector<Level>& levels) {
+    std::vector<CataloguePiece> pieces;
+    const Level* finer = nullptr;
+    for (const Level& level : levels) {
+        const auto is_present = [&](const Window& tile) { return level.has_texel(tile.x, tile.y); };
+        for (const Window& texels : level.texels.split(16 * tile_side)) {
+            if (std::ranges::any_of(texels.split(tile_side), is_present))
+                pieces.push_back({&level, finer, level.grid().bounds(texels)});
+        }
+        finer = &level;
+    }
+    return pieces;
+}
+
+}  // namespace
 
 const char* catalogue_name(FeatureKind kind) {
     return kind == FeatureKind::craters ? "craters.csv" : "rocks.csv";
@@ -14,28 +43,26 @@ double resolved_diameter_m(FeatureKind kind, const Level& level) {
 
 std::vector<std::string> site_catalogue(const Terrain& terrain, const std::vector<Level>& levels,
                                         FeatureKind kind) {
-    std::vector<std::pair<std::size_t, Window>> jobs;
-    for (std::size_t index = 0; index < levels.size(); ++index) {
-        for (const Window& piece : levels[index].texels.split(16 * tile_side))
-            jobs.emplace_back(index, piece);
-    }
-    std::vector<std::string> parts(jobs.size() + 1);
+    const std::vector<CataloguePiece> pieces = catalogue_pieces(levels);
+    std::vector<std::string> parts(pieces.size() + 1);
     parts[0] = catalogue_header(kind);
-    parallel_for(jobs.size(), [&](std::size_t job) {
-        const std::size_t index = jobs[job].first;
-        const Level& level = levels[index];
-        const Window& piece = jobs[job].second;
-        bool any = false;
-        for (const Window& tile : piece.split(tile_side)) any = any || level.has_texel(tile.x, tile.y);
-        if (!any) return;
-        // Levels nest, so whatever lies in a finer one is listed there.
-        const auto own = [&](dvec2 position) {
-            return level.contains(position) && (index == 0 || !levels[index - 1].contains(position));
-        };
-        parts[job + 1] =
-            catalogue_rows(terrain, kind, level.grid().bounds(piece), resolved_diameter_m(kind, level), own);
+    parallel_for(pieces.size(), [&](std::size_t i) {
+        const CataloguePiece& piece = pieces[i];
+        parts[i + 1] = catalogue_rows(terrain, kind, piece.area, resolved_diameter_m(kind, *piece.level),
+                                      [&](dvec2 position) { return piece.holds(position); });
     });
     return parts;
+}
+
+std::vector<std::uint64_t> site_rock_ids(const Terrain& terrain, const std::vector<Level>& levels) {
+    std::vector<std::uint64_t> ids;
+    for (const CataloguePiece& piece : catalogue_pieces(levels)) {
+        terrain.rocks().for_each(piece.area, resolved_diameter_m(FeatureKind::rocks, *piece.level),
+                                 [&](const Rock& rock) {
+                                     if (piece.holds(rock.position)) ids.push_back(rock.id);
+                                 });
+    }
+    return ids;
 }
 
 }  // namespace moonsite

@@ -15,4 +15,7 @@ double resolved_diameter_m(FeatureKind kind, const Level& level);
 std::vector<std::string> site_catalogue(const Terrain& terrain, const std::vector<Level>& levels,
                                         FeatureKind kind);
 
+/// The ids in the catalogue of rocks, row by row.
+std::vector<std::uint64_t> site_rock_ids(const Terrain& terrain, const std::vector<Level>& levels);
+
 }  // namespace moonsite

@@ -6,7 +6,6 @@
 #include "moonsite/core/error.h"
 #include "moonsite/core/parallel.h"
 #include "moonsite/core/progress.h"
-#include "moonsite/geo/times_of_day.h"
 #include "moonsite/gpu/params_glsl.h"
 #include "moonsite/gpu/site_model.h"
 #include "moonsite/io/png.h"
@@ -15,13 +14,9 @@
 #include "moonsite/site/catalogues.h"
 #include "moonsite/site/cautions.h"
 #include "moonsite/site/destination.h"
-#include "moonsite/site/lane.h"
+#include "moonsite/site/draft.h"
 #include "moonsite/site/manifest.h"
-#include "moonsite/site/rover.h"
-#include "moonsite/site/staged_props.h"
-#include "moonsite/site/store_dems.h"
 #include "moonsite/site/summary.h"
-#include "moonsite/terrain/survey.h"
 
 namespace moonsite {
 namespace {
@@ -74,30 +69,10 @@ ModelLayout write_site_model(const Terrain& terrain, const Atlas& atlas, std::sp
     return model.layout();
 }
 
-/// The settings that follow from the ground, which another seed or preset would change.
-Config with_derived_settings(Config config) {
-    fit_slope(config);
-    if (std::exchange(config.rover.path, PathChoice::waypoints) == PathChoice::safe_lane)
-        config.rover.waypoints_m = find_lane(Terrain(config));
-    return config;
-}
-
-/// Writes what was asked and what was derived, each pointing at the site's own copies of the user's files.
-void write_settings(Config asked, Config derived, Folder& folder) {
-    for (std::size_t i = 0; i < asked.props.size(); ++i) {
-        asked.props[i].model = derived.props[i].model;
-        asked.props[i].name = derived.props[i].name;
-    }
-    folder.write("site.yaml", {bytes_of(config_yaml(asked))});
-    folder.write("derived.yaml", {bytes_of(derived_yaml(asked, derived))});
-}
-
 RoverPath write_rover(const Terrain& terrain, const Atlas& atlas, Folder& folder, Manifest& manifest) {
     RoverPath path = drive(terrain.config().rover, atlas);
     folder.write("rover_path.csv", {bytes_of(rover_csv(path))});
-    const dvec3 eye =
-        rover_at(path, view_delay_s).position + dvec3(0, 0, terrain.config().rover.eye_height_m);
-    manifest.skyline = trace_skyline(terrain.frame(), atlas.height_field(), eye);
+    manifest.skyline = rover_skyline(terrain, atlas, path);
     manifest.near_rock = rock_near_start(terrain, atlas, path.front());
     return path;
 }
@@ -119,8 +94,7 @@ std::size_t write_catalogue(const Terrain& terrain, const Atlas& atlas, FeatureK
 SiteSummary generate_site(Config asked, const fs::path& folder, Overwrite overwrite,
                           const DownloadNotice& notice) {
     Stopwatch watch;
-    parse_utc(asked.light.date);
-    for (const ViewConfig& view : asked.views) TimesOfDay().named(view.time);
+    check_times(asked);
     require_room_for_site(asked, folder, overwrite);
     const std::size_t dems_named = asked.dems.size();
     gather_inputs(asked, notice);
@@ -128,16 +102,13 @@ SiteSummary generate_site(Config asked, const fs::path& folder, Overwrite overwr
     if (asked.dems.size() > dems_named) require_room_for_site(asked, folder, overwrite);
     OutputFolder staging(folder);
     Folder files(staging.path());
-    store_dems(asked, files.path());
-    if (!asked.dems.empty()) watch.lap("DEMs");
-    std::vector<ListSummary> lists = store_lists(asked, files.path());
+    Draft draft = draft_site(std::move(asked), files.path());
+    const Config& config = draft.config;
+    StagedProps& hardware = draft.hardware;
     for (const fs::path& stored : fs::directory_iterator(files.path()))
         files.record(stored.filename(), hash_of_file(stored));
+    if (!config.dems.empty()) watch.lap("DEMs");
 
-    Config config = with_derived_settings(asked);
-    StagedProps hardware = stage_props(config);
-    for (std::size_t i = 0; i < config.props.size(); ++i)
-        files.write(config.props[i].model, {hardware.stored_models[i]});
     const Layout layout = plan_layout(config);
     require_free_space(folder, 4.0 * layout.atlas_size.x * layout.atlas_size.y + 8e6);
     const Terrain terrain(config);
@@ -147,7 +118,7 @@ SiteSummary generate_site(Config asked, const fs::path& folder, Overwrite overwr
     Manifest manifest;
     manifest.props = settle_props(hardware.props, config, terrain.frame(), atlas);
     SiteSummary summary = summarise(terrain);
-    summary.lists = std::move(lists);
+    summary.lists = std::move(draft.lists);
 
     in_parallel({[&] { manifest.model = write_site_model(terrain, atlas, hardware.props, files); },
                  [&] { files.write("globe.glb", GlobeModel(terrain, atlas).glb()); },
@@ -161,7 +132,8 @@ SiteSummary generate_site(Config asked, const fs::path& folder, Overwrite overwr
                      files.write("preview.png",
                                  Png(shaded_relief(atlas, preview_level(atlas), 1024)).pieces());
                  }});
-    write_settings(asked, config, files);
+    files.write("site.yaml", {bytes_of(config_yaml(draft.asked))});
+    files.write("derived.yaml", {bytes_of(derived_yaml(draft.asked, config))});
     watch.lap("images, models and catalogues");
 
     manifest.origin_height_m = terrain.frame().origin_height_m();
