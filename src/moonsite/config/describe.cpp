@@ -6,6 +6,7 @@
 
 #include <array>
 
+#include "moonsite/config/lidar.h"
 #include "moonsite/config/load.h"
 #include "moonsite/config/migration.h"
 #include "moonsite/config/rig.h"
@@ -203,7 +204,7 @@ std::string parameter_reference() {
     return text + record_table<PropConfig>("Prop settings") + record_table<ViewConfig>("View settings") +
            record_table<FlightConfig>("Flight settings") + record_table<WaypointConfig>("Waypoint settings") +
            record_table<RigConfig>("Camera rig") + record_table<CameraConfig>("Rig cameras") +
-           record_table<LampConfig>("Rig lamps");
+           record_table<LampConfig>("Rig lamps") + record_table<LidarConfig>("Lidar");
 }
 
 }  // namespace moonsite
