@@ -7,19 +7,6 @@ const int NODE_ENTRIES = 4;
 const int TRIANGLE_ENTRIES = 18;
 const int LEAF_COUNT_SHIFT = 26;
 
-int tableWord(int entry) {
-    ivec4 bytes = tableBytes(entry);
-    return bytes.r << 24 | bytes.g << 16 | bytes.b << 8 | bytes.a;
-}
-
-float tableFloat(int entry) { return intBitsToFloat(tableWord(entry)); }
-vec3 tableVector(int entry) { return vec3(tableFloat(entry), tableFloat(entry + 1), tableFloat(entry + 2)); }
-
-vec2 tablePair(int entry) {
-    ivec4 bytes = tableBytes(entry);
-    return vec2(bytes.rb * 256 + bytes.ga);
-}
-
 // A triangle's corners, as columns, and its material.
 mat3 triangleAt(int entry, out int material) {
     vec2 a = tablePair(entry), b = tablePair(entry + 1), c = tablePair(entry + 2), d = tablePair(entry + 3), e = tablePair(entry + 4);
@@ -59,13 +46,14 @@ Crossing crossingOf(vec3 origin, vec3 direction, mat3 corners) {
 // The nearest hit within `range` metres, or with `anyWillDo` the first found.
 PropHit traceProps(Ray ray, float range, bool anyWillDo) {
     PropHit hit = PropHit(-1, 0, range, vec3(0.0));
+    int stepsLeft = 1 << 14;  // nodes and triangles, so that no table can hold a ray for ever
     for (int prop = 0; prop < PROP_COUNT && !(anyWillDo && hit.prop >= 0); ++prop) {
         int header = TABLE_PROPS + prop * PROP_ENTRIES;
         float unit = tableFloat(header + 3);
-        vec3 origin = (ray.origin - tableVector(header)) / unit;
+        vec3 origin = (ray.origin + (eye - tableVector(header))) / unit;
         vec3 direction = mix(ray.direction, vec3(1e-12), lessThan(abs(ray.direction), vec3(1e-12))) / unit;
         int end = tableWord(header + 5);
-        for (int node = tableWord(header + 4); node < end;) {
+        for (int node = tableWord(header + 4); node < end && stepsLeft > 0; --stepsLeft) {
             // The slab test, against the node's box grown by a unit.
             vec2 x = (tablePair(node) + vec2(-1.0, 1.0) - origin.x) / direction.x;
             vec2 y = (tablePair(node + 1) + vec2(-1.0, 1.0) - origin.y) / direction.y;
@@ -78,7 +66,7 @@ PropHit traceProps(Ray ray, float range, bool anyWillDo) {
             int count = link >> LEAF_COUNT_SHIFT;
             link &= (1 << LEAF_COUNT_SHIFT) - 1;
             node = enters || count > 0 ? node + NODE_ENTRIES : link;
-            for (int left = enters ? count : 0; left > 0; --left, link += TRIANGLE_ENTRIES) {
+            for (int left = enters ? count : 0; left > 0; --left, --stepsLeft, link += TRIANGLE_ENTRIES) {
                 int material;
                 Crossing found = crossingOf(origin, direction, triangleAt(link, material));
                 if (found.distance > 0.0 && found.distance < hit.distance && all(greaterThan(found.weights, vec3(-1e-4)))) {
@@ -118,7 +106,11 @@ vec3 mapAt(int entry, vec2 uv, float footprint, bool isSrgb) {
     int first = tableWord(entry);
     if (first == 0) return vec3(1.0);
     ivec2 size = ivec2(tablePair(entry + 1));
-    for (; size.x * size.y > 1 && footprint * sqrt(float(size.x * size.y)) > 1.4; size = (size + 1) >> 1) first += size.x * size.y;
+    const int MOST_HALVINGS = 16;
+    for (int i = 0; i < MOST_HALVINGS && size.x * size.y > 1 && footprint * sqrt(float(size.x * size.y)) > 1.4; ++i) {
+        first += size.x * size.y;
+        size = (size + 1) >> 1;
+    }
     vec2 index = uv * vec2(size) - 0.5;
     vec3 sum = vec3(0.0);
     for (int i = 0; i < 4; ++i) {

@@ -7,7 +7,7 @@ const int SHAPE_COUNT = 32;
 const float PENUMBRA_REACH = 1.15;
 
 struct Rock {
-    vec3 centre;
+    vec3 centre;  // from the eye, like every point here
     float diameter;
     mat3 toShape;
     float unit;    // metres of height in one unit of the shape
@@ -21,7 +21,7 @@ vec2 fixedPair(int entry) { return (tablePair(entry) - 32768.0) / 512.0; }
 
 // A rock sinks into the soil as the footprint outgrows the last level that shows it.
 Rock rockOf(int entry, vec3 from, float spread, float leastFootprint) {
-    vec3 centre = tableVector(entry);
+    vec3 centre = tableVector(entry) - eye;
     float diameter = tableFloat(entry + 3);
     vec2 a = fixedPair(entry + 4), b = fixedPair(entry + 5), c = fixedPair(entry + 6), d = fixedPair(entry + 7);
     vec2 e = fixedPair(entry + 8), f = fixedPair(entry + 9);

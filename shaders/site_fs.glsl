@@ -1,12 +1,19 @@
 // SPDX-License-Identifier: MIT
-// The site. Its mesh is only a box: each pixel's ray is followed to the true surface or to a prop, and lit there.
+// The site. Its mesh is only a box: each pixel's ray is followed to the true surface, a rock or a prop, and lit there.
 
 #include "params.glsl"
 #include "host.glsl"
 #include "hapke.glsl"
 #include "lighting.glsl"
+#include "tables.glsl"
+#include "map.glsl"
+#include "detail.glsl"
+#include "grain.glsl"
+#include "rocks.glsl"
 #include "atlas.glsl"
+#include "track.glsl"
 #include "march.glsl"
+#include "ground.glsl"
 #include "shadow.glsl"
 #include "opaque.glsl"
 #include "props.glsl"
@@ -14,76 +21,79 @@
 uniform bool use_forced_color;
 uniform bool has_texture_diffuse;
 uniform bool has_texture_normal;
+uniform bool has_texture_specular;
 
-vec3 normalOf(vec3 point, vec2 gradient) {
-    vec3 up = normalize(fromMoonCentre(point));
-    vec3 tilt = vec3(gradient, 0.0) * MOON_RADIUS_M / length(fromMoonCentre(point));
-    return normalize(up - tilt + up * dot(up, tilt));
+bool hasItsImages() {
+    bool hasDetail = has_texture_specular || !(HAS_GRAIN || SOLID_ROCKS);
+    return !use_forced_color && has_texture_diffuse && has_texture_normal && hasDetail && tablesSuitConstants();
 }
 
-// 1 on the ground. From high above, relief fades toward the site's edge, where the smooth globe takes over, and
+vec3 normalOf(MapPoint point, vec2 gradient) {
+    vec3 tilt = vec3(gradient, 0.0) * (MOON_RADIUS_M * point.curvature);
+    return normalize(point.up - tilt + point.up * dot(point.up, tilt));
+}
+
+// 1 on the ground. Where the globe is a plain sphere, relief seen from high above fades toward the site's edge, and
 // everywhere once even the last level is much finer than a pixel.
-float reliefShown(vec3 point, float pixelM) {
-    Level last = levelAt(LEVEL_COUNT - 1);
+float reliefShown(vec3 fromEye, float pixelM) {
+    if (GLOBE_IS_MAPPED) return 1.0;
+    Level last = levelAt(LAST_LEVEL);
     vec2 halfSize = vec2(last.tiles << (TILE_BITS - 1));
-    float outward = length((point.xy / last.texel - last.corner) / halfSize - 1.0);
-    float aloft = smoothstep(0.05, 0.4, (heightOf(eye) - HIGHEST_M) / (halfSize.x * last.texel));
+    float outward = length(((eye + fromEye).xy / last.texel - last.corner) / halfSize - 1.0);
+    float aloft = smoothstep(0.05, 0.4, (eyeHeight - HIGHEST_M) / (halfSize.x * last.texel));
     return (1.0 - aloft * smoothstep(0.45, 1.0, outward)) * (1.0 - aloft * smoothstep(4.0, 24.0, pixelM / last.texel));
 }
 
-vec3 levelColour(int level) {
-    vec3 colour = vec3(equal(ivec3(level % 3), ivec3(0, 1, 2)));
-    return 0.25 + 1.25 * (level % 6 < 3 ? colour : 1.0 - colour.gbr);
-}
-
-// Fades to the next level's colour toward the level's edge, and toward the distance at which it is dropped.
-vec3 levelTint(Hit hit, Level level, float footprint) {
-    if (hit.level == LEVEL_COUNT - 1) return levelColour(hit.level);
-    float own = 1.0 - smoothstep(0.8, 1.0, footprint / LEVEL_LATTICE[hit.level + 1].z);
-    vec2 inTile = vec2(hit.cell & TILE_MASK) + hit.within - 32.0;
-    for (int axis = 0; axis < 2; ++axis) {
-        ivec2 outward = ivec2(sign(inTile)) * ivec2(1 - axis, axis);
-        if (!tileOf(level, hit.cell + (outward << TILE_BITS)).present) own *= 1.0 - smoothstep(0.0, 31.0, abs(inTile[axis]));
-    }
-    return mix(levelColour(hit.level + 1), levelColour(hit.level), own);
+vec3 levelColour(float level) {
+    vec3 colour = vec3(equal(vec3(mod(level + 0.5, 3.0) - 0.5), vec3(0.0, 1.0, 2.0)));
+    return 0.25 + 1.25 * (mod(level + 0.5, 6.0) < 3.0 ? colour : 1.0 - colour.gbr);
 }
 
 // What a pixel's ray met, ready to be lit.
 struct Seen {
     vec3 normal;
-    vec3 start;     // of its shadow rays
-    int level;      // in which they start
-    float relief;   // 0 where the ground is drawn as smooth
-    vec3 shine;     // the part of the surrounding ground's radiance that it sends to the eye
+    vec3 start;  // of its shadow rays, but for the footing's rises
+    Footing footing;
+    float relief;  // 0 where the ground is drawn as smooth
+    vec3 shine;    // the part of the surrounding ground's radiance that it sends to the eye
+    bool isSoil;
     bool isProp;
     Hapke soil;
     vec3 tint;
     OpaqueSurface surface;
 };
 
-Seen groundSeen(Ray ray, Hit hit, bool landed, float pixelAngle, float footprint) {
-    Level level = levelAt(hit.level);
-    Ground ground = groundAt(level, hit.cell, hit.within);
-    vec3 point = ray.origin + ray.direction * max(hit.distance, 1e-3);
-    float relief = reliefShown(point, pixelAngle * hit.distance);
-    vec3 normal = facingEye(normalOf(point, relief * ground.gradient), -ray.direction);
+// Soil, or a rock. `hit` is the eye's march, which may have met nothing.
+Seen groundSeen(March hit, vec3 fromEye, MapPoint point, Ground ground, Footing footing, float pixelM, float footprint) {
+    float relief = reliefShown(fromEye, pixelM);
+    vec3 normal = normalOf(point, relief * ground.gradient);
+    vec3 start = fromEye;
+    bool onSolid = SOLID_ROCKS && hit.hitRock != 0;
+    if (onSolid) {
+        RockPoint rock = rockAt(hit.hitRock, fromEye, footprint);
+        normal = rock.normal;
+        start = rock.start;
+        footing = Footing(footing.level, vec2(0.0), 0.0);
+        ground.rock = rock.bare;
+        ground.albedo *= rock.albedo;
+    }
+    normal = facingEye(normal, -normalize(fromEye));
 
-    // Shadow rays start a hundredth of a texel up, clear of rounding and of the creases between cells.
-    vec3 start = point + normalize(fromMoonCentre(point)) * (hit.depth + 0.01 * level.texel);
-    float viewFactor = BOUNCES ? relief * groundViewFactor(start, normal, landed ? hit.level : LEVEL_COUNT) : 0.0;
-    vec3 tint = SOIL_COLOUR * mix(1.0, ROCK_ALBEDO_RATIO, ground.rock) * mix(1.0, albedoAt(level, hit.cell, hit.within), relief);
-    if (liveMode() == MODE_LEVELS) tint *= levelTint(hit, level, footprint);
-    if (liveMode() == MODE_ROCKS) tint *= mix(vec3(1.0), vec3(2.0, 0.1, 0.1), ground.rock);
-    return Seen(normal, start, hit.level, relief, tint * viewFactor * SOIL_DIFFUSE_ALBEDO, false,
-                soilInMode(LEVEL_TAN_THETA[hit.level], ground.rock), tint, OpaqueSurface(vec3(0.0), 0.0, 1.0, 1.0));
+    point.height += footing.rises.x;
+    float viewFactor = BOUNCES ? relief * groundViewFactor(point, normal, hit.range < NEVER ? footing.level : LEVEL_COUNT) : 0.0;
+    vec3 tint = SOIL_COLOUR * mix(1.0, ROCK_ALBEDO_RATIO, ground.rock) * mix(1.0, ground.albedo, relief);
+    if (liveMode() == MODE_LEVELS) tint *= mix(levelColour(floor(ground.level)), levelColour(floor(ground.level) + 1.0), fract(ground.level));
+    if (liveMode() == MODE_ROCKS) tint *= mix(vec3(1.0), vec3(2.0, 0.1, 0.1), onSolid ? 1.0 : ground.rock);
+    return Seen(normal, start, footing, relief, tint * viewFactor * SOIL_DIFFUSE_ALBEDO, !onSolid, false,
+                soilInMode(ground.tanTheta, ground.rock), tint, OpaqueSurface(vec3(0.0), 0.0, 1.0, 1.0));
 }
 
-Seen propSeen(Ray ray, PropHit hit, float pixelAngle) {
-    PropPoint prop = propPointOf(hit, ray.direction, pixelAngle * hit.distance);
-    vec3 point = ray.origin + ray.direction * hit.distance;
-    vec3 normal = facingEye(prop.normal, -ray.direction);
-    vec3 shine = SOIL_COLOUR * groundShine(prop.surface, normal, -ray.direction, normalize(fromMoonCentre(point)));
-    return Seen(normal, point + prop.lift, 0, 1.0, BOUNCES ? shine : vec3(0.0), true, soilInMode(0.0, 0.0), vec3(0.0), prop.surface);
+Seen propSeen(PropHit hit, vec3 direction, vec3 up, float pixelM, float footprint) {
+    PropPoint prop = propPointOf(hit, direction, pixelM);
+    vec3 normal = facingEye(prop.normal, -direction);
+    vec3 shine = SOIL_COLOUR * groundShine(prop.surface, normal, -direction, up);
+    return Seen(normal, direction * hit.distance + prop.lift, Footing(levelFor(footprint), vec2(0.0), 0.0), 1.0,
+                BOUNCES ? shine : vec3(0.0), false, true, soilInMode(0.0, 0.0), vec3(0.0), prop.surface);
 }
 
 vec3 unshadowed(Light light, Seen seen, vec3 view) {
@@ -91,45 +101,61 @@ vec3 unshadowed(Light light, Seen seen, vec3 view) {
     return seen.tint * reflected(light, seen.soil, seen.normal, view);
 }
 
-Fragment getFragment() {
-    Ray ray = Ray(eye, normalize(sight));
-    float pixelAngle = length(vec2(length(dFdx(ray.direction)), length(dFdy(ray.direction)))) / sqrt(2.0);
-    if (use_forced_color || !has_texture_diffuse || !has_texture_normal) {
-        return fragmentAt(sight, -ray.direction, MISCONFIGURED);
-    }
+// The part of a light, `range` metres away, that reaches what was seen. With `pastGround` only props can hide it.
+float visibility(Light light, float range, bool pastGround, Seen seen, vec3 up, float footprint) {
+    bool facing = dot(seen.normal, light.direction) > 0.0;
+    float visible = visibleFraction(light, facing && !pastGround ? range : 0.0, seen.start, up, seen.footing, footprint);
+    visible = facing ? 1.0 + seen.relief * (visible - 1.0) : 0.0;
+    if (visible > 0.0) visible *= clearOfProps(light, seen.start + up * seen.footing.rises.x, range, light.radius > 0.0 ? 8 : 1);
+    return visible;
+}
 
-    // A level is dropped once the next one's texel is smaller than a pixel: finer ground would only shimmer.
-    float spread = 0.75 * pixelAngle;
-    Hit hit;
-    bool landed = march(ray, 0, Sight(0.0, spread, 0.0, 1e30), hit);
-    PropHit nearest = traceProps(ray, landed ? hit.distance : 1e30, false);
-    float footprint = spread * nearest.distance;
-    Seen seen = groundSeen(ray, hit, landed, pixelAngle, footprint);
-    if (nearest.prop >= 0) seen = propSeen(ray, nearest, pixelAngle);
-    landed = landed || seen.isProp;
-    vec3 fromEye = ray.direction * (landed ? max(nearest.distance, 1e-3) : 1.0);
-    vec3 point = eye + fromEye;
+const int SUN_BIT = 1, EARTH_BIT = 2, LAMP_BIT = 4;
+
+Fragment getFragment() {
+    vec3 direction = normalize(sight);
+    float pixelAngle = length(vec2(length(dFdx(direction)), length(dFdy(direction)))) / sqrt(2.0);
+    if (!hasItsImages()) return fragmentAt(sight, -direction, MISCONFIGURED);
+    placeEye();
+
+    // Follow the ray. A level is dropped once the next one's texel is smaller than a pixel: finer ground would shimmer.
+    const float LEAST_SPREAD = 1e-6;  // Single precision resolves no finer ground.
+    float spread = max(0.75 * pixelAngle, LEAST_SPREAD);
+    Ray ray = Ray(vec3(0.0), direction);
+    float descent = descentToGround(direction);
+    March hit = march(Query(false, ray, 0.0, spread, 0.0, direction), marchFrom(descent, NEVER, levelFor(spread * descent), TILE_SCALE));
+    PropHit nearest = traceProps(ray, hit.range, false);
+    bool landed = nearest.distance < NEVER;
+
+    // Find what is there.
+    float distanceM = landed ? max(nearest.distance, 1e-3) : 1.0;
+    vec3 fromEye = direction * distanceM;
+    float pixelM = pixelAngle * distanceM;
+    float footprint = spread * distanceM;
+    MapPoint point = onMap(fromEye);
+    Footing footing;
+    Ground ground = groundAt(point, hit.range < NEVER ? hit.hitLevel : LEVEL_COUNT + THINNED_LEVELS, footprint, footing);
+    Seen seen = groundSeen(hit, fromEye, point, ground, footing, pixelM, footprint);
+    if (nearest.prop >= 0) seen = propSeen(nearest, direction, point.up, pixelM, footprint);
+
+    // Light it. One loop serves the lights that matter, since a software renderer runs both sides of a branch.
+    Light sun = sunLight(eye + fromEye);
+    int lights = (isNoticeable(sun) ? SUN_BIT : 0) | (isNoticeable(earthLight()) ? EARTH_BIT : 0) | (liveLamp() > 0.0 ? LAMP_BIT : 0);
     vec3 radiance = vec3(0.0);
     float sunVisibility = 0.0;
-
-    // Loops over only the lights that matter, since a software renderer runs both sides of a branch.
-    int lights = (isNoticeable(sunLight(point)) ? 1 : 0) | (isNoticeable(earthLight()) ? 2 : 0);
     for (lights = landed ? lights : 0; lights != 0; lights &= lights - 1) {
-        bool isSun = (lights & 1) != 0;
-        Light light = isSun ? sunLight(point) : earthLight();
-        float visible = 0.0;
-        if (dot(seen.normal, light.direction) > 0.0) {
-            visible = mix(1.0, visibleFraction(light, seen.start, seen.level, footprint), seen.relief);
-            if (visible > 0.0) visible *= clearOfProps(light, seen.start, 1e30, 8);
-        }
+        bool isSun = (lights & SUN_BIT) != 0;
+        bool isLamp = lights == LAMP_BIT;
+        Light light = isSun ? sun : isLamp ? lampLight(fromEye) : earthLight();
+        float range = isLamp ? length(lampFromEye() - fromEye) : NEVER;
+        float visible = visibility(light, range, isLamp && !lampCastsShadows(), seen, point.up, footprint);
         if (isSun) sunVisibility = visible;
-        radiance += unshadowed(light, seen, -ray.direction) * visible + groundRadiance(light, point) * seen.shine;
-    }
-    if (landed && liveLamp() > 0.0) {
-        Light lamp = lampLight(fromEye);
-        float visible = clearOfProps(lamp, seen.start, length(lampFromEye() - fromEye), 1);
-        if (lampCastsShadows()) visible *= lampVisibility(seen.start, seen.level, footprint);
-        radiance += unshadowed(lamp, seen, -ray.direction) * visible;
+        if (visible > 0.0 && seen.isSoil && liveGrain()) {
+            vec2 map = eyeUp.xy * MOON_RADIUS_M + point.position;
+            visible *= grainFactor(map, seen.normal, light.direction, -direction, pixelM, ground.texel, ground.albedo);
+        }
+        radiance += unshadowed(light, seen, -direction) * visible;
+        if (!isLamp) radiance += groundRadiance(light, point.up) * seen.shine;
     }
     if (!landed) discard;
 

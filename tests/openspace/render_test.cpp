@@ -24,7 +24,7 @@ std::vector<Fault> faults() {
     const auto every_view = [](Stage& stage) { return draw_every_view(stage, {32, 18}).check; };
     // clang-format off
     return {
-        {"heights two steps high", "atlas.glsl", "256.0 + code.y)", "256.0 + code.y + 2.0)", {check_heights}},
+        {"heights two steps high", "atlas.glsl", "fieldsOf(bytes).x", "(fieldsOf(bytes).x + 2.0)", {check_heights}},
         {"a lamp 5 % bright", "nodes.asset", "data.lamp_power", "1.05 * data.lamp_power", {check_lamplight}},
         {"a lamp placed in scaled units", "nodes.asset", "data.lamp_offset_m", "data.lamp_offset_m / 26",
          {check_lamplight, check_phase_bands}},
@@ -34,8 +34,8 @@ std::vector<Fault> faults() {
         {"no shadow hiding", "lighting.glsl", "surge * SOIL_BS0", "0.0", {check_lamp_surge, check_glow}},
         {"Hapke and Lambert swapped", "lighting.glsl", "== MODE_LAMBERT", "!= MODE_LAMBERT",
          {of_globe("C07b"), of_globe("C07c")}},
-        {"sight that ends at 20 m", "site_fs.glsl", "spread, 0.0, 1e30)", "spread, 0.0, 20.0)", {check_skyline}},
-        {"shadows of a Sun 1 degree lower", "shadow.glsl", "- SLANT * perRadius", "- 2.25 * SLANT * perRadius", {check_shadows}},
+        {"sight that ends at 20 m", "site_fs.glsl", "if (!landed) discard", "if (!landed || distanceM > 20.0) discard", {check_skyline}},
+        {"shadows of a Sun 1 degree lower", "shadow.glsl", "- upward * halfLift", "- 4.75 * upward * halfLift", {check_shadows}},
         {"no eclipses", "params.glsl", "ECLIPSES = true", "ECLIPSES = false", {check_eclipse}},
         {"a NaN in the shadows", "lighting.glsl", "return radiance;", "return sqrt(radiance - 0.01);", {every_view}},
     };
@@ -63,7 +63,7 @@ void require_even_brightness(const std::string& kind) {
             return sum / size.x / size.y;
         };
         CAPTURE(kind, texel_m);
-        if (distance_m < 4e4) CHECK(mean(1.5) == Approx(mean(2.6)).epsilon(0.03));
+        if (distance_m < 4e4) CHECK(mean(1.0) == Approx(mean(2.0)).epsilon(0.03));
     }
 }
 

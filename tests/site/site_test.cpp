@@ -88,7 +88,7 @@ TEST_CASE("Nested levels follow a long diagonal path, and drop the finest when i
 
     const Layout longer = plan_layout(load_config({.settings = {"rover.waypoints_m=[[0,0],[3000,3000]]"}}));
     CHECK(longer.dropped_levels > 0);
-    CHECK(std::max(longer.atlas_size.x, longer.atlas_size.y) <= max_image_side);
+    CHECK(longer.atlas_size.x / tile_side * (longer.atlas_size.y / tile_side) <= max_atlas_slots);
 }
 
 TEST_CASE("Levels meet without a step, and the pyramid bounds them all") {

@@ -40,7 +40,7 @@ std::string dome_advice(const Config& config, std::span<const Viewpoint> viewpoi
                             config.levels.quality >= suited.levels.quality ? "this site has at least"
                                                                            : "make the site with --set",
                             suited.levels.quality, gpu_bytes(pixels_of(layout)) / 1e9);
-        if (layout.quality < suited.levels.quality)
+        if (layout.is_narrowed)
             text += fmt::format("; a path this long has room for only {:.2g}", layout.quality);
         text += '\n';
     }

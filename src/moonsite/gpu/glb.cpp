@@ -19,10 +19,13 @@ Glb::Glb(const Mesh& mesh, const std::vector<ByteChunks>& pngs) {
         primitive["attributes"]["TEXCOORD_0"] = gltf.add_attribute(bytes_of(coordinates_), 2);
         primitive["attributes"]["TANGENT"] = gltf.add_attribute(bytes_of(tangents_), 4);
     }
-    for (std::size_t i = 0; i < pngs.size(); ++i) {
-        Json& slot =
-            i == 0 ? material["pbrMetallicRoughness"]["baseColorTexture"] : material["normalTexture"];
-        slot["index"] = gltf.add_texture(pngs[i]);
+    constexpr std::array slots{"/pbrMetallicRoughness/baseColorTexture/index", "/normalTexture/index",
+                               "/extensions/KHR_materials_specular/specularTexture/index"};
+    for (std::size_t i = 0; i < pngs.size(); ++i) material[Json::json_pointer(slots.at(i))] = gltf.add_texture(pngs[i]);
+    if (pngs.size() == slots.size()) {
+        // Assimp takes a missing factor for 0, and then drops the image.
+        material["extensions"]["KHR_materials_specular"]["specularFactor"] = 1;
+        gltf.json["extensionsUsed"] = Json::array({"KHR_materials_specular"});
     }
     gltf.json["materials"] = Json::array({material});
     gltf.json["meshes"] = {{{"primitives", Json::array({primitive})}}};

@@ -7,7 +7,7 @@
 namespace moonsite {
 
 /// The bytes of a file that refers to `mesh` and `pngs`, which must outlive it, without copying them. The
-/// first PNG becomes `texture_diffuse` and the second `texture_normal`.
+/// PNGs become `texture_diffuse`, `texture_normal` and `texture_specular`, in that order.
 class Glb {
 public:
     Glb(const Mesh& mesh, const std::vector<ByteChunks>& pngs);

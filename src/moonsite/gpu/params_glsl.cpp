@@ -7,6 +7,7 @@
 #include "moonsite/levels/albedo_map.h"
 #include "moonsite/photometry/hapke.h"
 #include "moonsite/photometry/lights.h"
+#include "moonsite/terrain/soil/grain.h"
 
 namespace moonsite {
 
@@ -18,6 +19,9 @@ std::string params_glsl(const Config& config, const SiteFrame& frame, std::span<
     };
     const auto whole = [&](std::string_view name, auto value) {
         text += fmt::format("const int {} = {};\n", name, value);
+    };
+    const auto flag = [&](std::string_view name, bool value) {
+        text += fmt::format("const bool {} = {};\n", name, value);
     };
     const auto array = [&](std::string_view type, std::string_view name,
                            const std::vector<std::string>& items) {
@@ -40,8 +44,12 @@ std::string params_glsl(const Config& config, const SiteFrame& frame, std::span<
     real("SOIL_DIFFUSE_ALBEDO", diffuse_albedo(soil));
     text += fmt::format("const vec3 SOIL_COLOUR = vec3({:.3f});\n",
                         fmt::join(config.light.colour ? soil_colour : std::array{1.0, 1.0, 1.0}, ", "));
-    text += fmt::format("const bool BOUNCES = {};\nconst bool ECLIPSES = {};\n", config.light.bounce,
-                        config.light.eclipses);
+    flag("BOUNCES", config.light.bounce);
+    flag("ECLIPSES", config.light.eclipses);
+    flag("GLOBE_IS_MAPPED", config.globe.mapped);
+    flag("SOLID_ROCKS", config.rocks.shape == RockForm::solid);
+    flag("HAS_GRAIN", has_grain(config.relief));
+    text += fmt::format("const uint GRAIN_SEED = {}u;\n", grain_seed(config));
     real("ROCK_ALBEDO_RATIO", config.rocks.albedo_ratio);
     real("ROCK_SURGE_RATIO", config.rocks.surge_ratio);
     real("ALBEDO_CODE_OF_ONE", albedo_code_of_one);
@@ -62,28 +70,42 @@ std::string params_glsl(const Config& config, const SiteFrame& frame, std::span<
     whole("MAX_TILE_BASE", max_tile_base);
     whole("ATLAS_HEIGHT", model.atlas_size.y);
     whole("ATLAS_SLOTS_ACROSS", model.atlas_size.x / tile_side);
-    whole("TABLE_WIDTH", table_width);
+    whole("TABLE_WIDTH", model.table_size.x);
     whole("TABLE_HEIGHT", model.table_size.y);
     whole("TABLE_PYRAMID", model.sections.at("pyramid"));
     whole("TABLE_PROPS", model.sections.at("props"));
     whole("TABLE_MATERIALS", model.sections.at("materials"));
     whole("PROP_COUNT", config.props.size());
-    whole("TABLE_ALBEDO", config.albedo.varies() ? model.sections.at("albedo") : -1);
+    whole("TABLE_ROCKS", model.sections.at("rocks"));
+    whole("MOST_ROCKS_PER_LEAF", most_rocks_per_leaf);
+    const auto if_present = [&](const char* section) {
+        return model.sections.contains(section) ? model.sections.at(section) : -1;
+    };
+    whole("TABLE_ALBEDO", if_present("albedo"));
+    whole("TABLE_SPILL", if_present("spill"));
+    whole("TABLE_STAMP", model.sections.at("stamp"));
+    text += fmt::format("const uint MODEL_STAMP = {}u;\n", model.stamp);
 
     std::vector<std::string> lattices;
     std::vector<std::string> tiles;
     std::size_t first_tile = model.sections.at("tiles");
+    std::size_t first_spilled = first_tile;  // Slots are numbered in the order of the tiles' entries.
     for (const Level& level : levels) {
+        const auto spilled = std::ranges::find_if(
+            level.tiles, [&](const Tile& tile) { return tile.slot.y * tile_side >= model.atlas_size.y; });
+        if (first_spilled == first_tile) first_spilled += spilled - level.tiles.begin();
         lattices.push_back(fmt::format("vec3({:.1f}, {:.1f}, {:#.9g})", level.texels.x + 0.5,
                                        level.texels.y + 0.5, level.texel_m));
         tiles.push_back(fmt::format("ivec3({}, {}, {})", level.tile_range().width, level.tile_range().height,
                                     first_tile));
         first_tile += level.tiles.size();
     }
+    whole("FIRST_SPILLED_TILE", first_spilled);
     text +=
         "\n// Finest first. The centre of a level's first texel, in texels, and the texel in metres;\n"
         "// its tiles across and up, and the table entry of the first.\n";
     whole("LEVEL_COUNT", levels.size());
+    flag("LEVELS_DOUBLE", config.levels.rectangles.empty());
     array("vec3", "LEVEL_LATTICE", lattices);
     array("ivec3", "LEVEL_TILES", tiles);
 

@@ -7,6 +7,9 @@
 
 namespace moonsite {
 
+/// A node's link has 26 bits, so the props lie among this many first entries.
+inline constexpr int most_prop_entries = 1 << 26;
+
 struct PropTables {
     std::vector<std::uint32_t> entries;  ///< They start with the props' headers.
     int materials = 0;                   ///< The first entry of those, in the whole image.

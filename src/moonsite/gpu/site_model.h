@@ -9,22 +9,25 @@
 
 namespace moonsite {
 
-/// A box round the site, with the atlas and the tables as its images.
+/// A box round the site, with the atlas, the tables and the detail as its images.
 class SiteModel {
 public:
-    SiteModel(const Terrain& terrain, const Atlas& atlas, std::span<const Prop> props)
-        : SiteModel(terrain, atlas, props, build_tables(terrain, atlas, props)) {}
+    /// Rows of the atlas beyond `most_rows`, a whole number of tiles, go into the tables.
+    SiteModel(const Terrain& terrain, const Atlas& atlas, std::span<const Prop> props, int most_rows = max_image_side)
+        : SiteModel(terrain, atlas, props, std::min(atlas.image.height, most_rows), build_tables(terrain, atlas, props, most_rows)) {}
 
     const ModelLayout& layout() const { return layout_; }
     ByteChunks atlas_png() const { return atlas_png_.pieces(); }
     const ByteChunks& glb() const { return glb_.pieces(); }
 
 private:
-    SiteModel(const Terrain& terrain, const Atlas& atlas, std::span<const Prop> props, const Tables& tables);
+    SiteModel(const Terrain& terrain, const Atlas& atlas, std::span<const Prop> props, int rows, const Tables& tables);
 
     ModelLayout layout_;
     Png atlas_png_;
+    std::optional<Png> first_rows_png_;  ///< If the others spill.
     Png table_png_;
+    Png detail_png_;
     Mesh proxy_;
     Glb glb_;
 };

@@ -1,13 +1,20 @@
 #include "moonsite/gpu/tables.h"
 
-#include "moonsite/core/parallel.h"
-#include "moonsite/levels/albedo_map.h"
+#include <utility>
 
+#include "moonsite/core/error.h"
+#include "moonsite/core/parallel.h"
 #include "moonsite/gpu/prop_tables.h"
+#include "moonsite/gpu/rock_tables.h"
+#include "moonsite/io/files.h"
+#include "moonsite/levels/albedo_map.h"
+#include "moonsite/levels/bake.h"
 #include "moonsite/levels/pyramid.h"
 
 namespace moonsite {
 namespace {
+
+constexpr int nodes_per_tile = std::tuple_size_v<decltype(TilePyramid::nodes)>;
 
 /// Two 16-bit fields, high bytes first.
 void put(Image& image, int entry, int first, int second) {
@@ -30,10 +37,8 @@ void put_albedo(const Terrain& terrain, const Atlas& atlas, int first_entry, Ima
             const Raster<float> albedo = level_albedo(terrain, atlas.levels, index, chunk);
             for (const Window& texels : tiles) {
                 const ivec2 tile = level.tile_of(texels.x, texels.y);
-                const ivec2 slot = level.tile(tile.x, tile.y).slot;
-                std::uint8_t* code = image.pixel(
-                    first_entry + (slot.y * (atlas.image.width / tile_side) + slot.x) * square(albedo_cells),
-                    0);
+                const int slot = atlas.slot_number(level.tile(tile.x, tile.y));
+                std::uint8_t* code = image.pixel(first_entry + slot * square(albedo_cells), 0);
                 for_each_texel(texels.coarsened(albedo_spacing), [&](int i, int j) {
                     for (const float value :
                          {albedo.at(i, j), albedo.at(i + 1, j), albedo.at(i, j + 1), albedo.at(i + 1, j + 1)})
@@ -44,49 +49,147 @@ void put_albedo(const Terrain& terrain, const Atlas& atlas, int first_entry, Ima
     }
 }
 
+void put_words(Image& image, int entry, std::span<const std::uint32_t> words) {
+    for (const std::uint32_t word : words)
+        put(image, entry++, static_cast<int>(word >> 16U), static_cast<int>(word & 0xffffU));
+}
+
+/// For each slot, the entry at which its lists start; each rock; and then the lists, which name rocks by their
+/// entries. Leaves under the same rocks share a list, so that a ray tries them once.
+class RockTables {
+public:
+    RockTables(const Atlas& atlas, std::span<const SolidRock> solids, std::span<const SolidOverLeaf> leaves,
+               const SiteFrame& frame, int first_entry)
+        : leaves_(leaves), offsets_(leaves.size()), words_(solids.empty() ? 0 : atlas.slot_count()) {
+        const std::size_t first_rock = first_entry + words_.size();
+        for (const SolidRock& solid : solids)
+            std::ranges::copy(rock_entries(solid, frame), std::back_inserter(words_));
+
+        std::map<std::vector<std::uint32_t>, int> offsets_in_slot;
+        std::vector<std::uint32_t> list;
+        for (std::size_t first = 0, end = 0; first < leaves.size(); first = end) {
+            const SolidOverLeaf& head = leaves[first];
+            if (first == 0 || leaves[first - 1].slot != head.slot) {
+                words_[head.slot] = first_entry + words_.size();
+                offsets_in_slot.clear();
+            }
+            list.clear();
+            for (; end < leaves.size() && leaves[end].slot == head.slot && leaves[end].leaf == head.leaf; ++end)
+                list.push_back(first_rock + std::tuple_size_v<RockEntries> * leaves[end].solid);
+            list.resize(std::min<std::size_t>(list.size(), most_rocks_per_leaf));
+            list.back() |= last_in_list;
+
+            // Offsets count from 1, so that no list is named 0.
+            const auto offset = static_cast<int>(first_entry + words_.size() - words_[head.slot] + 1);
+            const auto [known, is_new] = offsets_in_slot.try_emplace(list, offset);
+            if (is_new) words_.insert(words_.end(), list.begin(), list.end());
+            std::ranges::fill(std::span(offsets_).subspan(first, end - first), known->second);
+        }
+    }
+
+    std::span<const std::uint32_t> words() const { return words_; }
+
+    /// Of the list over each node of a slot; 0 for none.
+    std::array<int, nodes_per_tile> offsets(int slot) const {
+        std::array<int, nodes_per_tile> result{};
+        for (const SolidOverLeaf& leaf : in_slot(leaves_, slot)) result[leaf.leaf] = offsets_[&leaf - leaves_.data()];
+        return result;
+    }
+
+private:
+    static constexpr std::uint32_t last_in_list = 1U << 31U;
+
+    std::span<const SolidOverLeaf> leaves_;
+    std::vector<int> offsets_;  ///< For each of `leaves_`.
+    std::vector<std::uint32_t> words_;
+};
+
+/// A node's top is even, unless it is a leaf under rocks, whose list then takes the place of its cells' bits.
+void put_nodes(const Tile& tile, const TilePyramid& pyramid, std::span<const int> rock_lists, int entry,
+               Image& image) {
+    constexpr int unbounded = 65534;
+    constexpr int covered_bit = 1 << 15;
+    for (std::size_t i = 0; i < nodes_per_tile; ++i) {
+        const Node& node = pyramid.nodes[i];
+        const int code = (node.top - tile.steps(0) + (1 << tile.shift) - 1) >> tile.shift;
+        const int even = std::min(code + (code & 1), unbounded);
+        if (rock_lists[i] == 0) {
+            put(image, entry++, even, node.finer);
+        } else {
+            put(image, entry++, even + 1, rock_lists[i] + (node.finer == TilePyramid::all_finer ? covered_bit : 0));
+        }
+    }
+}
+
+void put_spill(const Image& atlas, int first_row, int first_entry, Image& image) {
+    parallel_for(atlas.height - first_row, [&](std::size_t row) {
+        const int y = static_cast<int>(row);
+        for (int x = 0; x < atlas.width; ++x)
+            std::copy_n(atlas.pixel(x, first_row + y), 3, image.pixel(first_entry + y * atlas.width + x, 0));
+    });
+}
+
+Image blank_tables(int entries) {
+    constexpr int usual_width = 4096;
+    const int width = entries <= usual_width * max_image_side ? usual_width : max_image_side;
+    Image image(width, ceil_div(entries, width), 4);
+    std::ranges::fill(image.bytes.span(), 0);
+    return image;
+}
+
 }  // namespace
 
-Tables build_tables(const Terrain& terrain, const Atlas& atlas, std::span<const Prop> props) {
-    const Pyramid pyramid = build_pyramid(atlas);
-    constexpr int nodes_per_tile = std::tuple_size_v<decltype(TilePyramid::nodes)>;
-    Tables tables;
-    tables.sections["pyramid"] = 0;
-    int entries = static_cast<int>(pyramid.tiles.size()) * nodes_per_tile;
-    tables.sections["tiles"] = entries;
-    for (const Level& level : atlas.levels) {
-        tables.level_tiles.push_back(entries);
-        entries += static_cast<int>(level.tiles.size());
-    }
-    if (terrain.config().albedo.varies()) {
-        tables.sections["albedo"] = entries;
-        entries += static_cast<int>(pyramid.tiles.size()) * square(albedo_cells);
-    }
-    const PropTables hardware = prop_tables(props, entries, table_width * max_image_side - entries);
-    tables.sections["props"] = entries;
-    tables.sections["materials"] = hardware.materials;
-    tables.image =
-        Image(table_width, ceil_div(entries + static_cast<int>(hardware.entries.size()), table_width), 4);
-    std::ranges::fill(tables.image.bytes.span(), 0);
-    for (const std::uint32_t word : hardware.entries)
-        put(tables.image, entries++, static_cast<int>(word >> 16U), static_cast<int>(word & 0xffffU));
-    if (tables.sections.contains("albedo"))
-        put_albedo(terrain, atlas, tables.sections["albedo"], tables.image);
+Tables build_tables(const Terrain& terrain, const Atlas& atlas, std::span<const Prop> props, int atlas_rows) {
+    const std::vector<SolidRock> solids = solids_of(terrain, atlas);
+    const std::vector<SolidOverLeaf> leaves = solids_over_leaves(atlas, solids, terrain.frame().origin_height_m());
+    const Pyramid pyramid = build_pyramid(atlas, leaves);
 
+    // Lay out the sections. The props come early, for their links have few bits.
+    Tables tables;
+    std::size_t entries = 0;
+    const auto add_section = [&](const char* name, std::size_t size) {
+        if (entries + size > square(std::size_t{max_image_side})) {
+            throw InputError(
+                "the levels, rocks and props are more than the site's tables can hold; lower levels.quality");
+        }
+        return tables.sections[name] = static_cast<int>(std::exchange(entries, entries + size));
+    };
+    const int stamp_entry = add_section("stamp", 1);
+    const PropTables hardware = prop_tables(props, static_cast<int>(entries), most_prop_entries - 1);
+    tables.sections["materials"] = hardware.materials;
+    const int first_prop = add_section("props", hardware.entries.size());
+    const int first_node = add_section("pyramid", std::size_t{nodes_per_tile} * atlas.slot_count());
+    std::vector<int> first_tiles{static_cast<int>(entries)};
+    for (const Level& level : atlas.levels) first_tiles.push_back(first_tiles.back() + static_cast<int>(level.tiles.size()));
+    add_section("tiles", first_tiles.back() - first_tiles.front());
+    const RockTables rocks(atlas, solids, leaves, terrain.frame(), static_cast<int>(entries));
+    const int first_rock = add_section("rocks", rocks.words().size());
+    const bool has_albedo = terrain.config().albedo.varies();
+    if (has_albedo) add_section("albedo", square(std::size_t{albedo_cells}) * atlas.slot_count());
+    const bool spills = atlas.image.height > atlas_rows;
+    if (spills) add_section("spill", static_cast<std::size_t>(atlas.image.height - atlas_rows) * atlas.image.width);
+
+    // Fill them.
+    Image& image = tables.image = blank_tables(static_cast<int>(entries));
+    put_words(image, first_prop, hardware.entries);
+    put_words(image, first_rock, rocks.words());
+    if (has_albedo) put_albedo(terrain, atlas, tables.sections["albedo"], image);
+    if (spills) put_spill(atlas.image, atlas_rows, tables.sections["spill"], image);
     parallel_for(atlas.levels.size(), [&](std::size_t index) {
-        int entry = tables.level_tiles[index];
+        int entry = first_tiles[index];
         for (const Tile& tile : atlas.levels[index].tiles) {
             if (tile.present()) {
-                put(tables.image, entry, tile.slot.x * 256 + tile.slot.y,
-                    (tile.base + max_tile_base) * 4 + tile.shift);
-                int node_entry = (tile.slot.y * pyramid.slots_across + tile.slot.x) * nodes_per_tile;
-                for (const Node& node : pyramid.of(tile).nodes) {
-                    const int code = (node.top - tile.steps(0) + (1 << tile.shift) - 1) >> tile.shift;
-                    put(tables.image, node_entry++, std::min(code, 65535), node.finer);
-                }
+                const int slot = atlas.slot_number(tile);
+                const int row = tile.slot.y - (tile.slot.y * tile_side < atlas_rows ? 0 : atlas_rows / tile_side);
+                put(image, entry, tile.slot.x * 256 + row, (tile.base + max_tile_base) * 4 + tile.shift);
+                put_nodes(tile, pyramid.of(tile), rocks.offsets(slot), first_node + slot * nodes_per_tile, image);
             }
             ++entry;
         }
     });
+    constexpr int stamp_digits = 8;
+    tables.stamp = std::stoul(hash_of({image.bytes.span()}).substr(0, stamp_digits), nullptr, 16);
+    put_words(image, stamp_entry, {&tables.stamp, 1});
 
     for (const Level& level : atlas.levels) {
         for (const Tile& tile : level.tiles) {

@@ -11,16 +11,18 @@
 
 namespace moonsite {
 
-inline constexpr int table_width = 4096;
+/// The shader tries no more of the solid rocks over one leaf than this.
+inline constexpr int most_rocks_per_leaf = 64;
 
 struct Tables {
     Image image;
     std::map<std::string, int> sections;  ///< The first entry of each.
-    std::vector<int> level_tiles;         ///< The first entry of each level's part of "tiles".
+    std::uint32_t stamp = 0;              ///< A hash of all the rest.
     double lowest_m = 0;                  ///< Bounds on the whole surface.
     double highest_m = 0;
 };
 
-Tables build_tables(const Terrain& terrain, const Atlas& atlas, std::span<const Prop> props);
+/// The atlas's own image holds `atlas_rows` of its rows, and any others spill into the tables.
+Tables build_tables(const Terrain& terrain, const Atlas& atlas, std::span<const Prop> props, int atlas_rows);
 
 }  // namespace moonsite

@@ -1,5 +1,5 @@
 // The delivered surface: every level's tiles in one RGB image. R and G are the high and low byte of a height
-// code, and B is 255 on a rock. Within a tile, the file's rows run from south to north.
+// code, and B is 255 on a rock. The heights leave out solid rocks and the soil's grain. Within a tile, the file's rows run from south to north.
 #pragma once
 
 #include <optional>
@@ -8,12 +8,20 @@
 #include "moonsite/core/raster.h"
 #include "moonsite/geo/ray_cast.h"
 #include "moonsite/levels/level.h"
+#include "moonsite/terrain/rocks/solid.h"
 
 namespace moonsite {
 
 struct Atlas {
     std::vector<Level> levels;
     Image image;
+
+    /// The solid rocks of all the levels, each once, if the atlas is fresh from the terrain. See `solids_of`.
+    std::optional<std::vector<SolidRock>> solids{};
+
+    int slots_across() const { return image.width / tile_side; }
+    int slot_count() const { return slots_across() * (image.height / tile_side); }
+    int slot_number(const Tile& tile) const { return tile.slot.y * slots_across() + tile.slot.x; }
 
     static int code(const std::uint8_t* pixel) { return pixel[0] * 256 + pixel[1]; }
 

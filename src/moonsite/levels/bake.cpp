@@ -1,5 +1,9 @@
 #include "moonsite/levels/bake.h"
 
+#include <map>
+#include <mutex>
+#include <ranges>
+
 #include "moonsite/core/parallel.h"
 #include "moonsite/core/progress.h"
 #include "moonsite/levels/quantise.h"
@@ -31,7 +35,38 @@ void clear_unused_slots(Atlas& atlas) {
     });
 }
 
+/// Any thread may add to it. A rock is the same in every level and chunk that has it.
+class SolidCollector {
+public:
+    void add(std::span<const SolidRock> solids) {
+        const std::scoped_lock lock(mutex_);
+        for (const SolidRock& solid : solids) by_id_.try_emplace(solid.rock.id, solid);
+    }
+
+    std::vector<SolidRock> all() const {
+        const auto solids = std::views::values(by_id_);
+        return {solids.begin(), solids.end()};
+    }
+
+private:
+    std::mutex mutex_;
+    std::map<std::uint64_t, SolidRock> by_id_;
+};
+
 }  // namespace
+
+std::vector<SolidRock> solids_of(const Terrain& terrain, const Atlas& atlas) {
+    if (atlas.solids) return *atlas.solids;
+    if (!terrain.rocks().are_solid()) return {};
+    SolidCollector solids;
+    for (const Level& level : atlas.levels) {
+        const std::vector<Window> chunks = level_chunks(level);
+        parallel_for_each(chunks, [&](const Window& chunk) {
+            solids.add(terrain.sample(level.grid(), chunk, {.solids = true, .grain = false}).solids);
+        });
+    }
+    return solids.all();
+}
 
 std::vector<Window> level_chunks(const Level& level) {
     std::vector<Window> chunks = level.texels.split(Terrain::good_side);
@@ -48,7 +83,13 @@ std::vector<Window> level_chunks(const Level& level) {
 
 Sample sample_level(const Terrain& terrain, const Atlas& atlas, std::size_t index, const Window& window) {
     const Level& level = atlas.levels[index];
-    Sample sample = terrain.sample(level.grid(), window, surface_channels);
+    Sample sample = terrain.sample(level.grid(), window, {.ground = true, .rock_height = true, .grain = false});
+    for (const SolidRock& solid : sample.solids) {
+        for_each_texel(level.grid().covering(solid.area()).clipped(window), [&](int x, int y) {
+            constexpr float mark_m = 1e-9F;
+            sample.rock_height.at(x, y) = std::min(sample.rock_height.at(x, y), mark_m);
+        });
+    }
     if (index + 1 == atlas.levels.size()) return sample;
 
     const Level& next = atlas.levels[index + 1];
@@ -81,6 +122,7 @@ Atlas bake_atlas(const Terrain& terrain, const Layout& layout) {
     std::size_t total = 0;
     for (const Level& level : atlas.levels) total += level_chunks(level).size();
     Progress progress("levels", total);
+    SolidCollector solids;
 
     // Coarse to fine, since each fades into the one before.
     for (std::size_t index = atlas.levels.size(); index-- > 0;) {
@@ -92,10 +134,12 @@ Atlas bake_atlas(const Terrain& terrain, const Layout& layout) {
                 quantise(sample, level.tile_texels(i, j), terrain.frame().origin_height_m(), level.step_m(),
                          level.tile(i, j), atlas.image);
             });
+            solids.add(sample.solids);
             progress.advance();
         });
     }
     clear_unused_slots(atlas);
+    atlas.solids = solids.all();
     return atlas;
 }
 

@@ -157,6 +157,7 @@ Layout widest_that_fits(const Config& config, const Route& route) {
             best = std::move(between);
         }
     }
+    best.is_narrowed = true;
     return best;
 }
 

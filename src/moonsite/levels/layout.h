@@ -24,9 +24,10 @@ struct Layout {
     /// Finest first; each lies inside the next, and the last is a full rectangle.
     std::vector<Level> levels;
     ivec2 atlas_size{0};
+    double quality = 0;
 
     // What had to give way.
-    double quality = 0;      ///< Under `levels.quality` if the levels were narrowed to fit.
+    bool is_narrowed = false;  ///< The levels have a lower `quality` than was asked, so that they fit.
     int dropped_levels = 0;  ///< Finest levels left out because even the narrowest would not fit.
     int far_viewpoints = 0;  ///< Those that lack a fine level, being too far from the path for its index.
 };

@@ -94,9 +94,8 @@ void merge_upward(TilePyramid& pyramid) {
 
 }  // namespace
 
-Pyramid build_pyramid(const Atlas& atlas) {
-    const ivec2 slots = ivec2(atlas.image.width, atlas.image.height) / tile_side;
-    Pyramid pyramid{slots.x, Buffer<TilePyramid>(static_cast<std::size_t>(slots.x) * slots.y)};
+Pyramid build_pyramid(const Atlas& atlas, std::span<const SolidOverLeaf> solids) {
+    Pyramid pyramid{atlas.slots_across(), Buffer<TilePyramid>(atlas.slot_count())};
     const Level* finer = nullptr;
     for (const Level& level : atlas.levels) {
         parallel_for(level.tile_range().height, [&](std::size_t row) {
@@ -104,6 +103,8 @@ Pyramid build_pyramid(const Atlas& atlas) {
                 if (!level.has_tile(i, j)) return;
                 TilePyramid& tile = pyramid.of(level.tile(i, j));
                 bound_own_surface(atlas, level, i, j, tile);
+                for (const SolidOverLeaf& solid : in_slot(solids, atlas.slot_number(level.tile(i, j))))
+                    tile.nodes[solid.leaf].top = std::max(tile.nodes[solid.leaf].top, solid.top);
                 const Window cells = level.tile_texels(i, j);
                 if (finer && !texels_round(*finer, level, cells).clipped(finer->texels).empty()) {
                     for_each_texel({0, 0, across, across}, [&](int x, int y) {

@@ -3,13 +3,13 @@
 
 #include <array>
 
-#include "moonsite/levels/atlas.h"
+#include "moonsite/levels/solids.h"
 
 namespace moonsite {
 
 /// A cell is the bilinear patch between four texel centres; a node bounds a square of cells.
 struct Node {
-    int top = 0;  ///< In steps: no lower than this level's surface, or any finer level's, in the square.
+    int top = 0;  ///< In steps: no lower than the ground and rocks of this level, or any finer, in the square.
     std::uint16_t finer =
         0;  ///< For 4 x 4 cells, a bit for each that a finer level covers. Above: all bits or none.
 };
@@ -31,6 +31,6 @@ struct Pyramid {
     const TilePyramid& of(const Tile& tile) const { return tiles[tile.slot.y * slots_across + tile.slot.x]; }
 };
 
-Pyramid build_pyramid(const Atlas& atlas);
+Pyramid build_pyramid(const Atlas& atlas, std::span<const SolidOverLeaf> solids = {});
 
 }  // namespace moonsite

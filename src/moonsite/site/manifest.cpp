@@ -59,8 +59,8 @@ void from_json(const Json& json, Level& level) {
 }
 // NOLINTEND(misc-use-internal-linkage)
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelLayout, version, atlas_size, table_size, sections, lowest_m,
-                                   highest_m, roughness)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ModelLayout, version, atlas_size, table_size, sections, lowest_m,
+                                   highest_m, roughness, stamp)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, format, terrain, origin_height_m, atlas_size, model, levels,
                                    dems, props, skyline, near_rock, files)
 
@@ -94,7 +94,7 @@ void validate(const Manifest& manifest) {
         finer = &level;
     }
     if (const ModelLayout& model = manifest.model; model.version == model_version) {
-        for (const char* section : {"pyramid", "tiles", "props", "materials"})
+        for (const char* section : {"stamp", "pyramid", "tiles", "rocks", "props", "materials"})
             require(model.sections.contains(section), "a section of the tables is missing");
         require(model.roughness.empty() || model.roughness.size() == manifest.levels.size(),
                 "the levels' roughness is cut short");

@@ -12,15 +12,28 @@ enum LightNumber : std::uint8_t { sun_light, earth_light, first_lamp };
 /// A shadow ray sees distant ground at about the width of the Sun's penumbra there, which hides finer detail.
 constexpr float shadow_spread = 1.0F / 64;
 
-/// The shaders' shadow rays keep their footprint.
-constexpr float stepped_shadow_spread = 1e-12F;
-
 /// Earthshine is left out where the Sun gives this many times as much.
 constexpr float drowned_by = 500;
 
 /// The part of a disk that a straight horizon leaves, when it hides a part `hidden` of the disk's height.
 float disk_left(float hidden) {
     return static_cast<float>(disk_above(1 - 2 * hidden));
+}
+
+/// Where levels step, soil is shadowed in its own level and in the next, which has this share.
+float next_levels_share(const TileCache& cache, const SurfacePoint& point) {
+    if (cache.source().detail == Detail::blended || point.prop.number > 0 || point.rock_id != 0) return 0;
+    return cache.blend(point.level, point.footprint_m);
+}
+
+SurfacePoint in_next_level(World& world, SurfacePoint point) {
+    const TileCache& cache = world.tiles.cache();
+    const MapPoint place = world.anchor.on_map(point.position);
+    const CellPoint at = cache.locate(++point.level, place.map);
+    const double clear_m = 0.01 * cache.lattice(point.level).texel_m + 1e-6 * glm::length(point.position);
+    const double ground_m = world.tiles.geometry(at.tile)->height_m(at.cell, at.within, 0);
+    point.position += point.up * static_cast<float>(ground_m + clear_m - place.height_m);
+    return point;
 }
 
 }  // namespace
@@ -84,6 +97,7 @@ void DirectLight::illuminate(PointBatch& batch, const Care& care) {
 template <class SourceAt>
 void DirectLight::add_light(int light, PointBatch& batch, const Care& care, SourceAt source_at) {
     const auto bit = static_cast<std::uint16_t>(light < 16 ? 1 << light : 0);
+    const TileCache& cache = world_->tiles.cache();
 
     // Find the points that the light may reach, and make a ray for each whose shadow is not known.
     facing_.clear();
@@ -100,7 +114,10 @@ void DirectLight::add_light(int light, PointBatch& batch, const Care& care, Sour
             continue;
         }
         facing_.push_back(i);
-        if ((known.clear & bit) == 0) aim(batch.points[i], source, rays_.emplace_back());
+        if ((known.clear & bit) != 0) continue;
+        aim(batch.points[i], source, rays_.emplace_back());
+        if (next_levels_share(cache, batch.points[i]) > 0)
+            aim(in_next_level(*world_, batch.points[i]), source, rays_.emplace_back());
     }
     if (!rays_.empty() && light < first_lamp) {
         const FarGround far(world_->tiles, world_->anchor, batch.points, shadow_spread, rays_[0].direction);
@@ -112,20 +129,24 @@ void DirectLight::add_light(int light, PointBatch& batch, const Care& care, Sour
     march(world_->tiles, world_->anchor, Query::horizon, coarsest_rough_m, rays_, lifts_);
 
     // Turn each horizon into a part of the disk, and reflect what gets through.
+    const auto left_by = [&](std::size_t ray) {
+        if (lifts_[ray] == 0) return 1.0F;
+        return lifts_[ray] > rays_[ray].lift ? 0 : disk_left(lifts_[ray] / rays_[ray].lift);
+    };
     arrivals_.clear();
     for (std::size_t ray = 0; const std::size_t i : facing_) {
         const Source& source = sources_[i];
         KnownShadows& known = batch.shadows[i];
         float visible = 1;
         if ((known.clear & bit) == 0) {
-            const float lift = lifts_[ray];
-            const float most_lift = rays_[ray++].lift;
-            if (lift > most_lift) {
+            visible = left_by(ray++);
+            if (const float share = next_levels_share(cache, batch.points[i]); share > 0)
+                visible = std::lerp(visible, left_by(ray++), share);
+            if (visible == 0) {
                 known.hidden |= bit;
                 continue;
             }
-            if (lift == 0) known.clear |= bit;
-            if (lift > 0) visible = disk_left(lift / most_lift);
+            if (visible == 1) known.clear |= bit;
         }
         if (!world_->hardware.empty())
             visible *= clear_of_hardware(batch.points[i], source, care.disk_samples, i);
@@ -140,12 +161,14 @@ void DirectLight::aim(const SurfacePoint& point, const Source& source, Ray& ray)
     // It aims at the bottom of the disk, and may be lifted as far as the top.
     const vec3 upward = point.up - source.direction * glm::dot(point.up, source.direction);
     const float per_lift = source.radius / std::max(glm::length(upward), 1e-3F);
-    const bool blended = world_->tiles.cache().source().detail == Detail::blended;
+    // The shaders' shadow rays enter no finer level than their point's.
+    const TileCache& cache = world_->tiles.cache();
+    const double finest_m = cache.source().detail == Detail::stepped ? cache.lattice(point.level).texel_m : 0;
     ray = {.origin = point.position,
            .direction = glm::normalize(source.direction - upward * per_lift),
            .end_m = source.distance_m,
-           .footprint_m = point.footprint_m,
-           .spread = blended ? shadow_spread : stepped_shadow_spread,
+           .footprint_m = std::max(point.footprint_m, static_cast<float>(finest_m)),
+           .spread = shadow_spread,
            .lift = 2 * per_lift};
 }
 

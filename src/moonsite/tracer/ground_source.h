@@ -23,7 +23,7 @@ struct Lattice {
 /// How the level follows a ray's footprint, which is the width that the ray stands for.
 enum class Detail : std::uint8_t {
     blended,  ///< Each level fades into the next as the footprint grows from its texel to the next's.
-    stepped,  ///< As in the shaders, whose atlas has its fades built in.
+    stepped,  ///< As in the shaders: the surface steps from level to level, and only its light fades.
 };
 
 /// Any thread may call its functions. They must give the same values for the same texel, whatever the window.

@@ -64,9 +64,7 @@ private:
 
 /// The next level's share in the surface that a footprint sees.
 HWY_INLINE Floats blend_of(const TileCache& cache, int level, Floats footprint_m) {
-    return min(
-        max((footprint_m - static_cast<float>(cache.lattice(level).texel_m)) * cache.blend_per_m(level), 0),
-        1);
+    return min(max(footprint_m * cache.blend_per_m(level) - 1, 0), 1);
 }
 
 /// The heights of a cell in a tile's codes: south_west + east u + north v + twist u v.

@@ -66,7 +66,7 @@ const TileGeometry* TileCache::geometry_of(const TileName& name, const Tile& til
     if (!tile.heights) return nullptr;
     std::call_once(tile.geometry_made, [&] {
         const TilePointer parent =
-            blend_per_m(name.level) > 0 ? get({name.level + 1, name.x >> 1, name.y >> 1}) : nullptr;
+            source_.detail == Detail::blended && name.level < last_level() ? get({name.level + 1, name.x >> 1, name.y >> 1}) : nullptr;
         tile.geometry.emplace(name, *tile.heights, parent ? &*parent->heights : nullptr);
     });
     return &*tile.geometry;

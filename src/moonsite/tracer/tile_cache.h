@@ -36,15 +36,13 @@ public:
     /// The coarsest level whose texel is no wider than `footprint_m`, or else the finest.
     int level_for(float footprint_m) const;
 
-    /// What a footprint's excess over the level's texel is multiplied by to give the next level's share.
+    /// The next level's share grows from 0 to 1 as the footprint doubles to that level's texel.
     float blend_per_m(int level) const {
-        const bool blends = source_.detail == Detail::blended && level < last_level();
-        return blends ? static_cast<float>(lattice(level).per_m) : 0;
+        return level < last_level() ? 2 * static_cast<float>(lattice(level + 1).per_m) : 0;
     }
 
     float blend(int level, float footprint_m) const {
-        return std::clamp((footprint_m - static_cast<float>(lattice(level).texel_m)) * blend_per_m(level),
-                          0.0F, 1.0F);
+        return std::clamp(footprint_m * blend_per_m(level) - 1, 0.0F, 1.0F);
     }
 
     CellPoint locate(int level, dvec2 map) const {

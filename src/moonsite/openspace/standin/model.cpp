@@ -4,8 +4,10 @@
 #include <assimp/scene.h>
 
 #include <assimp/Importer.hpp>
+#include <cstring>
 
 #include "moonsite/core/error.h"
+#include "moonsite/core/json.h"
 #include "moonsite/core/parallel.h"
 #include "moonsite/io/png.h"
 
@@ -24,6 +26,22 @@ GLuint upload(Image& image) {
                  alpha ? GL_RGBA : GL_RGB, GL_UNSIGNED_BYTE, image.bytes.data());
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     return texture;
+}
+
+/// OpenSpace's Assimp reads KHR_materials_specular, and Debian 12's does not. This does it the same way.
+void add_specular_image(const fs::path& file, aiMaterial& material) {
+    if (material.GetTextureCount(aiTextureType_SPECULAR) > 0) return;
+    const MappedFile glb(file);
+    constexpr std::size_t json_start = 20;
+    std::uint32_t json_size = 0;
+    std::memcpy(&json_size, glb.bytes().data() + json_start - 8, sizeof json_size);
+    const Json gltf = Json::parse(glb.text().substr(json_start, json_size));
+    const Json specular =
+        gltf.value(Json::json_pointer("/materials/0/extensions/KHR_materials_specular"), Json::object());
+    if (specular.value("specularFactor", 0.0) == 0 || !specular.contains("specularTexture")) return;
+    const Json& texture = gltf.at("textures").at(specular["specularTexture"].at("index").get<std::size_t>());
+    const aiString embedded("*" + texture.at("source").dump());
+    material.AddProperty(&embedded, AI_MATKEY_TEXTURE_SPECULAR(0));
 }
 
 std::map<std::string, GLuint> load_textures(const aiScene& scene, const aiMaterial& material,
@@ -88,6 +106,7 @@ GpuModel load_model(const fs::path& file) {
     model.index_count = static_cast<GLsizei>(indices.size());
     for (const aiVector3D& vertex : std::span(mesh.mVertices, mesh.mNumVertices))
         model.radius_m = std::max<double>(model.radius_m, vertex.Length());
+    add_specular_image(file, *scene->mMaterials[mesh.mMaterialIndex]);
     model.textures = load_textures(*scene, *scene->mMaterials[mesh.mMaterialIndex], file.string());
     require_no_gl_error("loading a model");
     return model;

@@ -36,7 +36,7 @@ Gallery draw_every_view(Stage& stage, ivec2 size) {
     Gallery gallery{{"C14", "Every view is drawn, without a NaN"}, {}};
     int spoilt = 0;
     for (const std::string& id : stage.viewer.ids()) {
-        const DrawnFrame shot = stage.shoot(stage.viewer.scene(id), size);
+        const DrawnFrame shot = stage.shoot_as_given(stage.viewer.scene(id), size);
         for_each_texel({0, 0, size.x, size.y}, [&](int x, int y) {
             const dvec3 colour = shot.picture.radiance(x, y);
             const double sum = colour.r + colour.g + colour.b;

@@ -22,6 +22,11 @@ DrawnFrame Stage::frame_of(const Scene& scene, Picture picture) const {
 }
 
 DrawnFrame Stage::shoot(Scene scene, ivec2 size, std::optional<Lens> lens) {
+    scene.grain = false;
+    return shoot_as_given(std::move(scene), size, lens);
+}
+
+DrawnFrame Stage::shoot_as_given(Scene scene, ivec2 size, std::optional<Lens> lens) {
     scene.camera.size = size;
     scene.camera.lens = lens.value_or(Lens::with_field(size, 80));
     return frame_of(scene, renderer_.draw(scene, models_));
@@ -33,8 +38,8 @@ const DrawnFrame& Stage::view(const std::string& id) {
         Scene scene = decode(state);
         scene.camera.size = usual_size;
         scene.camera.lens = Lens::with_field(usual_size, 80);
-        renderer_.change_view(scene.camera.size, scene.camera.lens);
-        views_.emplace(id, frame_of(scene, renderer_.draw(state)));
+        scene.grain = false;
+        views_.emplace(id, frame_of(scene, renderer_.draw(scene, state)));
     }
     return views_.at(id);
 }

@@ -26,8 +26,10 @@ public:
     }
     double gain(const std::string& view) const { return plan(view).lighting.gain(); }
 
-    /// At the usual size, unless a size is given. The usual lens is OpenSpace's.
+    /// At the usual size, unless a size is given. The usual lens is OpenSpace's. The grain is off, since
+    /// the atlas has none for the tracer to draw.
     DrawnFrame shoot(Scene scene, ivec2 size = usual_size, std::optional<Lens> lens = {});
+    DrawnFrame shoot_as_given(Scene scene, ivec2 size = usual_size, std::optional<Lens> lens = {});
 
     /// A view as its action shows it. It is drawn once, and kept until the scale changes.
     const DrawnFrame& view(const std::string& id);
