@@ -27,9 +27,11 @@ double largest_pop(Stage& stage) {
     for (const std::size_t index : {1, 3, 5}) {
         const auto contrast_from = [&](double part) {
             const double height_m = part * stage.atlas.levels[index].texel_m * focal_px / 0.75;
-            const dvec3 eye = stage.frame.cartesian({0, 0}, stage.atlas.height_m({0, 0}).value_or(0) + height_m);
-            return fine_contrast(stage.shoot_as_given(seen_from(morning, eye, camera_axes(attitude(0, -90, 0))), size,
-                                                      Lens{dvec2(focal_px), dvec2(size - 1) / 2.0}));
+            const dvec3 eye =
+                stage.frame.cartesian({0, 0}, stage.atlas.height_m({0, 0}).value_or(0) + height_m);
+            return fine_contrast(
+                stage.shoot_as_given(seen_from(morning, eye, camera_axes(attitude(0, -90, 0))), size,
+                                     Lens{dvec2(focal_px), dvec2(size - 1) / 2.0}));
         };
         largest = std::max(largest, std::abs(contrast_from(0.995) / contrast_from(1.005) - 1));
     }
@@ -90,13 +92,15 @@ TEST_CASE("An atlas that spills into the tables draws the same picture") {
     };
     const SiteModel spilt(site.terrain(), site.atlas(), {}, 2 * tile_side);
     REQUIRE(spilt.layout().sections.contains("spill"));
-    const bool same = picture_with(with_model(audit_bundle(site), site, spilt)) == picture_with(audit_bundle(site));
+    const bool same =
+        picture_with(with_model(audit_bundle(site), site, spilt)) == picture_with(audit_bundle(site));
     CHECK(same);
 }
 
 TEST_CASE("Shadows do not speckle far from the site's origin") {
     const Scratch scratch;
-    Stage stage(Site(make_site(small_site({"rover.waypoints_m=[[30002,30000],[29998,30000]]"}), scratch / "site")));
+    Stage stage(
+        Site(make_site(small_site({"rover.waypoints_m=[[30002,30000],[29998,30000]]"}), scratch / "site")));
     Scene scene = stage.planned("T09");
     scene.sun.direction = bearing(90, 30);
     const DrawnFrame shot = stage.shoot(scene, {320, 180});
@@ -109,12 +113,14 @@ TEST_CASE("Shadows do not speckle far from the site's origin") {
 TEST_CASE("A solid rock has the tracer's outline") {
     const Scratch scratch;
     scratch.write("rocks.csv", "x_m,y_m,diameter_m\n0,1,0.2\n");
-    Stage stage(Site(make_site(small_site({"features.rocks=" + (scratch / "rocks.csv").string()}), scratch / "site")));
+    Stage stage(Site(
+        make_site(small_site({"features.rocks=" + (scratch / "rocks.csv").string()}), scratch / "site")));
     const dvec3 eye = stage.frame.cartesian({0, -0.8}, stage.atlas.height_m({0, 1}).value_or(0) + 0.9);
     Scene scene = seen_from(stage.planned("T01"), eye, camera_axes(attitude(0, -25, 0)));
     scene.sun.direction = bearing(180, 40);
     const ivec2 size(160, 160);
-    const DrawnFrame shot = stage.shoot(in_mode(scene, Mode::rocks), size, Lens{dvec2(800), dvec2(size - 1) / 2.0});
+    const DrawnFrame shot =
+        stage.shoot(in_mode(scene, Mode::rocks), size, Lens{dvec2(800), dvec2(size - 1) / 2.0});
     const TracedFrame traced = stage.trace(in_mode(shot.scene, Mode::full));
     const auto agree_on_rock = [&](int x, int y) -> Verdict {
         const bool drawn = shot.picture.radiance(x, y).r > 5 * shot.green(x, y);

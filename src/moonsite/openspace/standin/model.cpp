@@ -28,20 +28,25 @@ GLuint upload(Image& image) {
     return texture;
 }
 
-/// OpenSpace's Assimp reads KHR_materials_specular, and Debian 12's does not. This does it the same way.
-void add_specular_image(const fs::path& file, aiMaterial& material) {
-    if (material.GetTextureCount(aiTextureType_SPECULAR) > 0) return;
-    const MappedFile glb(file);
-    constexpr std::size_t json_start = 20;
+/// OpenSpace's Assimp reads KHR_materials_specular, and Debian 12's does not. This is the image that it
+/// finds.
+ByteView specular_png(const MappedFile& glb) {
+    constexpr std::size_t chunk_header = 8;
+    constexpr std::size_t json_start = 12 + chunk_header;
     std::uint32_t json_size = 0;
-    std::memcpy(&json_size, glb.bytes().data() + json_start - 8, sizeof json_size);
+    std::memcpy(&json_size, glb.bytes().data() + json_start - chunk_header, sizeof json_size);
     const Json gltf = Json::parse(glb.text().substr(json_start, json_size));
     const Json specular =
         gltf.value(Json::json_pointer("/materials/0/extensions/KHR_materials_specular"), Json::object());
-    if (specular.value("specularFactor", 0.0) == 0 || !specular.contains("specularTexture")) return;
-    const Json& texture = gltf.at("textures").at(specular["specularTexture"].at("index").get<std::size_t>());
-    const aiString embedded("*" + texture.at("source").dump());
-    material.AddProperty(&embedded, AI_MATKEY_TEXTURE_SPECULAR(0));
+    if (specular.value("specularFactor", 0.0) == 0 || !specular.contains("specularTexture")) return {};
+    const auto item = [&](const char* list, const Json& index) {
+        return gltf.at(list).at(index.get<std::size_t>());
+    };
+    const Json image = item("images", item("textures", specular["specularTexture"].at("index")).at("source"));
+    const Json view = item("bufferViews", image.at("bufferView"));
+    return glb.bytes().subspan(
+        json_start + json_size + chunk_header + view.at("byteOffset").get<std::size_t>(),
+        view.at("byteLength").get<std::size_t>());
 }
 
 std::map<std::string, GLuint> load_textures(const aiScene& scene, const aiMaterial& material,
@@ -54,14 +59,17 @@ std::map<std::string, GLuint> load_textures(const aiScene& scene, const aiMateri
     std::array<Slot, 3> slots{{{"texture_diffuse", aiTextureType_DIFFUSE},
                                {"texture_normal", aiTextureType_NORMALS},
                                {"texture_specular", aiTextureType_SPECULAR}}};
+    const MappedFile glb(name);
     parallel_for_each(slots, [&](Slot& slot) {
-        aiString path;
-        if (material.GetTexture(slot.type, 0, &path) != aiReturn_SUCCESS) return;
-        const aiTexture* embedded = scene.GetEmbeddedTexture(path.C_Str());
-        if (embedded == nullptr)
-            throw InputError("{} has an external image, which OpenSpace would serve stale", name);
-        slot.image = decode_png({reinterpret_cast<const std::uint8_t*>(embedded->pcData), embedded->mWidth},
-                                "an image in " + name);
+        ByteView png = slot.type == aiTextureType_SPECULAR ? specular_png(glb) : ByteView();
+        if (aiString path; material.GetTexture(slot.type, 0, &path) == aiReturn_SUCCESS) {
+            const aiTexture* embedded = scene.GetEmbeddedTexture(path.C_Str());
+            if (embedded == nullptr)
+                throw InputError("{} has an external image, which OpenSpace would serve stale", name);
+            png = {reinterpret_cast<const std::uint8_t*>(embedded->pcData), embedded->mWidth};
+        }
+        if (png.empty()) return;
+        slot.image = decode_png(png, "an image in " + name);
         if (slot.image.channels < 3)
             throw InputError("{} has a grey image, which the two OpenSpace releases sample differently",
                              name);
@@ -106,7 +114,6 @@ GpuModel load_model(const fs::path& file) {
     model.index_count = static_cast<GLsizei>(indices.size());
     for (const aiVector3D& vertex : std::span(mesh.mVertices, mesh.mNumVertices))
         model.radius_m = std::max<double>(model.radius_m, vertex.Length());
-    add_specular_image(file, *scene->mMaterials[mesh.mMaterialIndex]);
     model.textures = load_textures(*scene, *scene->mMaterials[mesh.mMaterialIndex], file.string());
     require_no_gl_error("loading a model");
     return model;
