@@ -4,8 +4,10 @@
 #include <assimp/scene.h>
 
 #include <assimp/Importer.hpp>
+#include <cstring>
 
 #include "moonsite/core/error.h"
+#include "moonsite/core/json.h"
 #include "moonsite/core/parallel.h"
 #include "moonsite/io/png.h"
 
@@ -26,6 +28,27 @@ GLuint upload(Image& image) {
     return texture;
 }
 
+/// OpenSpace's Assimp reads KHR_materials_specular, and Debian 12's does not. This is the image that it
+/// finds.
+ByteView specular_png(const MappedFile& glb) {
+    constexpr std::size_t chunk_header = 8;
+    constexpr std::size_t json_start = 12 + chunk_header;
+    std::uint32_t json_size = 0;
+    std::memcpy(&json_size, glb.bytes().data() + json_start - chunk_header, sizeof json_size);
+    const Json gltf = Json::parse(glb.text().substr(json_start, json_size));
+    const Json specular =
+        gltf.value(Json::json_pointer("/materials/0/extensions/KHR_materials_specular"), Json::object());
+    if (specular.value("specularFactor", 0.0) == 0 || !specular.contains("specularTexture")) return {};
+    const auto item = [&](const char* list, const Json& index) {
+        return gltf.at(list).at(index.get<std::size_t>());
+    };
+    const Json image = item("images", item("textures", specular["specularTexture"].at("index")).at("source"));
+    const Json view = item("bufferViews", image.at("bufferView"));
+    return glb.bytes().subspan(
+        json_start + json_size + chunk_header + view.at("byteOffset").get<std::size_t>(),
+        view.at("byteLength").get<std::size_t>());
+}
+
 std::map<std::string, GLuint> load_textures(const aiScene& scene, const aiMaterial& material,
                                             const std::string& name) {
     struct Slot {
@@ -36,14 +59,17 @@ std::map<std::string, GLuint> load_textures(const aiScene& scene, const aiMateri
     std::array<Slot, 3> slots{{{"texture_diffuse", aiTextureType_DIFFUSE},
                                {"texture_normal", aiTextureType_NORMALS},
                                {"texture_specular", aiTextureType_SPECULAR}}};
+    const MappedFile glb(name);
     parallel_for_each(slots, [&](Slot& slot) {
-        aiString path;
-        if (material.GetTexture(slot.type, 0, &path) != aiReturn_SUCCESS) return;
-        const aiTexture* embedded = scene.GetEmbeddedTexture(path.C_Str());
-        if (embedded == nullptr)
-            throw InputError("{} has an external image, which OpenSpace would serve stale", name);
-        slot.image = decode_png({reinterpret_cast<const std::uint8_t*>(embedded->pcData), embedded->mWidth},
-                                "an image in " + name);
+        ByteView png = slot.type == aiTextureType_SPECULAR ? specular_png(glb) : ByteView();
+        if (aiString path; material.GetTexture(slot.type, 0, &path) == aiReturn_SUCCESS) {
+            const aiTexture* embedded = scene.GetEmbeddedTexture(path.C_Str());
+            if (embedded == nullptr)
+                throw InputError("{} has an external image, which OpenSpace would serve stale", name);
+            png = {reinterpret_cast<const std::uint8_t*>(embedded->pcData), embedded->mWidth};
+        }
+        if (png.empty()) return;
+        slot.image = decode_png(png, "an image in " + name);
         if (slot.image.channels < 3)
             throw InputError("{} has a grey image, which the two OpenSpace releases sample differently",
                              name);
