@@ -1,17 +1,6 @@
 // SPDX-License-Identifier: MIT
 // Sun, earthshine and lamp on soil, and the diagnostic modes. Irradiance is relative to the Sun's at 1 AU.
 
-const int MODE_NO_OPPOSITION = 0;
-const int MODE_SHADOW_HIDING_ONLY = 1;
-const int MODE_BACKSCATTER_ONLY = 2;
-const int MODE_LAMBERT = 3;
-const int MODE_LAMP_PHASE = 4;
-const int MODE_SUN_PHASE = 5;
-const int MODE_SUN_VISIBILITY = 6;
-const int MODE_LEVELS = 7;
-const int MODE_ROCKS = 8;
-const int MODE_NO_ROUGHNESS = 9;
-
 struct Light {
     vec3 direction;
     float irradiance;

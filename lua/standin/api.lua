@@ -1,12 +1,15 @@
 -- The part of the `openspace` table that our assets use. What OpenSpace would only log is an error here.
 
 local host = require("host")
+local playback = require("playback")
 local sandbox = require("sandbox")
 local schema = require("schema")
 local space = require("space")
 local world = require("world")
 
-local state = { actions = {}, repeated = {}, queue = {}, dashboard = {}, layers = {}, screenshots = 0, shut_down = false }
+local state = {
+  actions = {}, repeated = {}, queue = {}, dashboard = {}, layers = {}, folders = {}, screenshots = 0, shut_down = false,
+}
 local api, time, action, navigation, dashboard, globes = {}, {}, {}, {}, {}, {}
 
 local function checked(kind, value)
@@ -37,6 +40,23 @@ end
 
 function api.worldPosition(identifier)
   return world.pose(identifier).position
+end
+
+function api.worldRotation(identifier)
+  local x, y, z = table.unpack(world.pose(identifier).rotation)
+  return { x[1], x[2], x[3], y[1], y[2], y[3], z[1], z[2], z[3] }
+end
+
+function api.absPath(path)
+  return path
+end
+
+function api.readFile(path)
+  error("there is no file " .. path)
+end
+
+function api.createDirectory(path)
+  state.folders[path] = true
 end
 
 function api.hasProperty(uri)
@@ -85,6 +105,14 @@ function time.currentTime()
   return world.time
 end
 
+function time.currentApplicationTime()
+  return world.wall_time
+end
+
+function time.currentWallTime()
+  return "2026-01-01T00:00:00.000"
+end
+
 function time.setDeltaTime(rate)
   world.rate = rate
 end
@@ -115,11 +143,27 @@ end
 
 function navigation.setNavigationState(wanted)
   assert(world.nodes[checked("navigation_state", wanted).Anchor], "there is no node " .. wanted.Anchor)
+  assert(not playback.is_playing(), "a recording that is playing overrides a navigation state")
   state.next_navigation = wanted
+end
+
+-- A recording's camera as a navigation state, whose Up is the axis of its yaw.
+local function as_angles(pose)
+  local right, up = pose.axes[1], pose.axes[2]
+  local toward = space.unit(space.combine(-1, pose.Position))
+  local pole = space.unit(space.cross(right, toward))
+  return {
+    Anchor = pose.Anchor,
+    Position = pose.Position,
+    Up = pole,
+    Yaw = -math.asin(space.dot(toward, right)),
+    Pitch = math.atan(-space.dot(pole, pose.axes[3]), space.dot(pole, up)),
+  }
 end
 
 function navigation.getNavigationState(frame)
   local now = assert(world.navigation, "there is no anchor yet")
+  now = now.axes and as_angles(now) or now
   assert(math.abs(math.cos(now.Pitch or 0)) > 1e-3, "OpenSpace loses the heading when the anchor is along the camera's up axis")
   local function reframed(v)
     return space.unapply(world.pose(frame).rotation, space.apply(world.pose(now.Anchor).rotation, v))
@@ -145,7 +189,24 @@ function globes.deleteLayer(globe, group, identifier)
   unregister(state.layers, table.concat({ globe, group, identifier }, "."))
 end
 
-local libraries = { time = time, action = action, navigation = navigation, dashboard = dashboard, globebrowsing = globes }
+function globes.layers(globe, group)
+  local names = {}
+  for key, layer in pairs(state.layers) do
+    names[#names + 1] = key == table.concat({ globe, group, layer.Identifier }, ".") and layer.Identifier or nil
+  end
+  return names
+end
+
+local recording = { stopPlayback = playback.stop, isPlayingBack = playback.is_playing }
+
+function recording.startPlayback(file)
+  state.next_time = playback.start(file)
+end
+
+local libraries = {
+  time = time, action = action, navigation = navigation, dashboard = dashboard, globebrowsing = globes,
+  sessionRecording = recording, systemCapabilities = { glslCompiler = function() return "the stand-in" end },
+}
 for name, members in pairs(libraries) do
   api[name] = sandbox.closed("openspace." .. name, members)
 end

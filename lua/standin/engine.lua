@@ -2,6 +2,7 @@
 
 local api = require("api")
 local host = require("host")
+local playback = require("playback")
 local sandbox = require("sandbox")
 local schema = require("schema")
 local world = require("world")
@@ -9,19 +10,35 @@ local world = require("world")
 local engine = {}
 local state = api.state
 local env = sandbox.new(api.openspace)
-local user_assets
+local user_assets, online
 local loaded = {}
 local initializers, finalizers = {}, {}
 local keys = {}
 
 local function nothing() end
 
+local function add_stock(identifier)
+  return function()
+    world.add({ Identifier = identifier, Renderable = {} })
+  end
+end
+
 local stock_assets = {
   ["base_blank"] = nothing,
+  ["scene/digitaluniverse/stars"] = add_stock("Stars"),
+  ["scene/milkyway/milkyway/eso"] = add_stock("MilkyWay-ESO"),
   ["scene/solarsystem/sun/glare"] = nothing,
   ["scene/solarsystem/planets/earth/layers/colorlayers/blue_marble"] = nothing,
   ["scene/solarsystem/planets/earth/moon/moon"] = function()
+    world.add({ Identifier = "SunCenter" })
     world.add({ Identifier = "Moon", Renderable = {}, InteractionSphere = 1738140 })
+  end,
+  ["scene/solarsystem/planets/earth/moon/layers/default_layers"] = function()
+    world.has_tiles = online
+    for _, group in ipairs({ "ColorLayers", "HeightLayers" }) do
+      state.layers["Moon." .. group .. ".Stock"] = { Identifier = "Stock" }
+      world.properties["Scene.Moon.Renderable.Layers." .. group .. ".Stock.Enabled"] = true
+    end
   end,
 }
 
@@ -40,6 +57,7 @@ local function load_asset(name, folder)
   local exports, directory = {}, path:match("(.*)/")
   local asset = {
     require = function(other) return load_asset(other, directory) end,
+    exists = function(other) return stock_assets[other] ~= nil end,
     resource = function(file) return directory .. "/" .. file end,
     export = function(key, value) exports[key] = value end,
     onInitialize = function(callback) table.insert(initializers, callback) end,
@@ -60,6 +78,7 @@ end
 
 -- Scripts, then the clock, then the camera.
 function engine.frame(seconds)
+  world.wall_time = world.wall_time + seconds
   for _, source in pairs(state.repeated) do
     table.insert(state.queue, source)
   end
@@ -69,6 +88,7 @@ function engine.frame(seconds)
   world.time = state.next_time or world.time + (world.paused and 0 or world.rate * seconds)
   world.navigation = state.next_navigation or world.navigation
   state.next_time, state.next_navigation = nil, nil
+  playback.advance(seconds, state.queue)
   assert(world.nodes[world.navigation.Anchor], "the camera has lost its anchor")
   world.properties["NavigationHandler.OrbitalNavigator.Anchor"] = world.navigation.Anchor
 end
@@ -89,7 +109,7 @@ function engine.start(launch)
   local profile = launch.profile
   assert(profile.version.major == 1 and profile.version.minor == 4, "0.21.4 reads profiles up to version 1.4")
   assert(not profile.delta_times, "delta_times would bind the digit keys a second time")
-  user_assets = launch.user_assets
+  user_assets, online = launch.user_assets, launch.online
   for _, name in ipairs(profile.assets) do
     load_asset(name)
   end
@@ -133,6 +153,7 @@ function engine.inventory()
     actions = sorted_keys(state.actions),
     scripts = sorted_keys(state.repeated),
     layers = sorted_keys(state.layers),
+    folders = sorted_keys(state.folders),
     properties = world.properties,
     screenshots = state.screenshots,
     shut_down = state.shut_down,

@@ -84,6 +84,10 @@ local renderable = typed({
     AmbientIntensity = number, DiffuseIntensity = number, SpecularIntensity = number,
     Enabled = boolean, LightSources = list(light),
   },
+  RenderablePlaneImageLocal = {
+    ["Texture!"] = file, ["Size!"] = number, Billboard = matching("^Camera Position Normal$", "Camera Position Normal"),
+    BlendMode = matching("^Additive$", "Additive"),
+  },
 })
 
 local transform = record({
@@ -92,6 +96,7 @@ local transform = record({
     SpiceTranslation = {
       ["Target!"] = text, ["Observer!"] = matching("^MOON$", "MOON"), ["Frame!"] = matching("^IAU_MOON$", "IAU_MOON"),
     },
+    GlobeTranslation = { ["Globe!"] = matching("^Moon$", "Moon"), Latitude = number, Longitude = number, UseHeightmap = boolean },
     LuaTranslation = { ["Script!"] = file },
   }),
   Rotation = typed({ StaticRotation = { ["Rotation!"] = triple }, LuaRotation = { ["Script!"] = file } }),
@@ -101,7 +106,7 @@ local transform = record({
 return {
   node = record({
     ["Identifier!"] = identifier, Parent = identifier, Transform = transform, Renderable = renderable,
-    BoundingSphere = number, InteractionSphere = number,
+    BoundingSphere = number, InteractionSphere = number, Dependencies = list(identifier),
     GUI = record({ Name = text, Path = gui_path, Description = text, Hidden = boolean }),
   }),
   action = record({

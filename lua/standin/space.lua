@@ -40,6 +40,14 @@ function space.compose(a, b)
   return { space.apply(a, b[1]), space.apply(a, b[2]), space.apply(a, b[3]) }
 end
 
+function space.of_quaternion(x, y, z, w)
+  return {
+    { 1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y) },
+    { 2 * (x * y - w * z), 1 - 2 * (x * x + z * z), 2 * (y * z + w * x) },
+    { 2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y) },
+  }
+end
+
 -- Rz Ry Rx.
 function space.euler(x, y, z)
   local cos, sin = math.cos, math.sin

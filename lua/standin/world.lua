@@ -7,12 +7,14 @@ local space = require("space")
 
 local world = {
   time = 0,
+  wall_time = 0,
   rate = 1,
   paused = false,
   nodes = {},
   order = {},
   properties = {
     ["NavigationHandler.OrbitalNavigator.LimitZoom.MinimumAllowedDistance"] = 10,
+    ["NavigationHandler.OrbitalNavigator.Anchor"] = "",
     ["RenderEngine.FXAA"] = true,
     ["RenderEngine.ShowLog"] = true,
     ["RenderEngine.ShowVersion"] = true,
@@ -38,8 +40,9 @@ function world.add(node)
     world.properties["Scene." .. node.Identifier .. "." .. key] = value
   end
   declare("Translation.Position", node.Transform and node.Transform.Translation and node.Transform.Translation.Position)
+  declare("Rotation.Rotation", node.Transform and node.Transform.Rotation and node.Transform.Rotation.Rotation)
   if node.Renderable then
-    local defaults = { AmbientIntensity = 0.2, DiffuseIntensity = 1, SpecularIntensity = 1 }
+    local defaults = { Fade = 1, AmbientIntensity = 0.2, DiffuseIntensity = 1, SpecularIntensity = 1 }
     for key, default in pairs(defaults) do
       declare("Renderable." .. key, node.Renderable[key] or default)
     end
@@ -70,18 +73,23 @@ function world.remove(identifier)
   world.nodes[identifier] = nil
 end
 
+local scripts = {}
+
 local function scripted(path, name)
-  local env = sandbox.new({})
-  sandbox.run(env, host.read(path), path)
-  return env[name](world.time, world.time, 0)
+  if not scripts[path] then
+    scripts[path] = sandbox.new({})
+    sandbox.run(scripts[path], host.read(path), path)
+  end
+  return scripts[path][name](world.time, world.time, 0)
 end
 
-local function rotation_of(rotation)
+local function rotation_of(node, rotation)
   if rotation.Type == "LuaRotation" then
     local m = scripted(rotation.Script, "rotation")
     return { { m[1], m[2], m[3] }, { m[4], m[5], m[6] }, { m[7], m[8], m[9] } }
   end
-  return space.euler(single(rotation.Rotation[1]), single(rotation.Rotation[2]), single(rotation.Rotation[3]))
+  local angles = property(node, "Rotation.Rotation")
+  return space.euler(single(angles[1]), single(angles[2]), single(angles[3]))
 end
 
 local function translation_of(node, translation)
@@ -89,6 +97,8 @@ local function translation_of(node, translation)
     return assert(host.sky(world.time)[translation.Target], "no ephemeris for " .. translation.Target)
   elseif translation.Type == "LuaTranslation" then
     return scripted(translation.Script, "translation")
+  elseif translation.Type == "GlobeTranslation" then
+    return { world.nodes.Moon.InteractionSphere + (world.has_tiles and 8000 or 0), 0, 0 }
   end
   return property(node, "Translation.Position")
 end
@@ -105,16 +115,21 @@ function world.pose(identifier)
     pose.position = space.combine(1, pose.position, pose.scale, offset)
   end
   if transform.Rotation then
-    pose.rotation = space.compose(pose.rotation, rotation_of(transform.Rotation))
+    pose.rotation = space.compose(pose.rotation, rotation_of(node, transform.Rotation))
   end
   pose.scale = pose.scale * (transform.Scale and transform.Scale.Scale or 1)
   return pose
 end
 
--- Its axes are right, up and backward. OpenSpace pushes a camera out to the least distance from its anchor's surface.
+-- Its axes are right, up and backward. OpenSpace pushes a camera out to the least distance from its anchor's surface,
+-- unless a recording has placed it.
 function world.camera()
   local state = assert(world.navigation, "no camera was set")
   local anchor = world.pose(state.Anchor)
+  if state.axes then
+    local position = space.combine(1, anchor.position, 1, space.apply(anchor.rotation, state.Position))
+    return { position = position, axes = space.compose(anchor.rotation, state.axes), altitude = space.length(state.Position) }
+  end
   local surface = world.nodes[state.Anchor].InteractionSphere or 0
   local least = world.properties["NavigationHandler.OrbitalNavigator.LimitZoom.MinimumAllowedDistance"]
   local altitude = math.max(space.length(state.Position) - surface, least)
@@ -130,8 +145,10 @@ function world.snapshot()
   local models = {}
   for _, node in ipairs(world.order) do
     local model = node.Renderable
-    if model and property(node, "Renderable.Enabled") then
-      assert(model.GeometryFile, "the stock " .. node.Identifier .. " would be drawn over the site")
+    if model and model.GeometryFile and property(node, "Renderable.Enabled") then
+      local stock_shows = world.properties["Scene.Moon.Renderable.Enabled"] and world.properties["Scene.Moon.Renderable.Fade"] > 0
+      assert(not stock_shows or property(node, "Renderable.LightSources.Lift.Intensity") > 0,
+        "the stock Moon would be drawn over the site")
       local pose = world.pose(node.Identifier)
       local lights = {}
       for i, light in ipairs(model.LightSources or {}) do
@@ -155,6 +172,7 @@ function world.snapshot()
         ambient = property(node, "Renderable.AmbientIntensity"),
         diffuse = property(node, "Renderable.DiffuseIntensity"),
         specular = property(node, "Renderable.SpecularIntensity"),
+        opacity = property(node, "Renderable.Fade"),
         lights = lights,
       })
     end

@@ -47,16 +47,19 @@ TEST_CASE_METHOD(Installed, "The show profile clears the screen and lights the s
     CHECK(property("Dashboard.IsEnabled") == false);
     CHECK(property("Scene.Sun.Renderable.Enabled") == true);
     CHECK(property("Scene.Earth.Renderable.PerformShading") == true);
+    openspace.press("S");
+    CHECK(property("Scene.Stars.Renderable.Fade") == 0.35);
+    CHECK(property("Scene.MilkyWay-ESO.Renderable.Fade") == 0.35);
     openspace.trigger("moonsite.demo.night");
+    openspace.frame(60);
     CHECK(decode(openspace.state()).lamps.size() == 1);
     openspace.trigger("moonsite.demo.lamp");
-    openspace.trigger("moonsite.demo.brighter");
     CHECK(decode(openspace.state()).lamps.empty());
-    CHECK(decode(openspace.state()).gain == Approx(2000));
     openspace.unload_assets();
     CHECK(property("Dashboard.IsEnabled") == true);
     CHECK(property("Scene.Sun.Renderable.Enabled") == false);
-    CHECK(openspace.inventory()["layers"].empty());
+    CHECK(property("Scene.Stars.Renderable.Fade") == 1);
+    CHECK(!mentions(openspace.inventory()["layers"].dump(), "Moonsite"));
 }
 
 TEST_CASE_METHOD(Installed, "Only our own stale models leave OpenSpace's cache, and only on request") {
@@ -87,7 +90,7 @@ TEST_CASE_METHOD(Installed, "The stand-in refuses what OpenSpace would get wrong
         {"nodes.asset", "asset.resource(shader)", "shader", "full path"},
         {"nodes.asset", "RenderBinMode = \"Opaque\",", "", "lacks RenderBinMode"},
         {"site.asset", "Documentation = name,", "", "lacks Documentation"},
-        {"site.asset", "Scene.Moon.Renderable", "Scene.Mon.Renderable", "stock Moon would be drawn"},
+        {"handover.asset", "STOCK .. \"Fade\", value", "STOCK .. \"Fade\", 1", "stock Moon would be drawn"},
         {"controls.asset", "local view = data", "view = data", "undeclared global"},
         {"controls.asset", "set(\"DiffuseIntensity\", view", "set(\"Diffuse\", view", "no property"},
         {"controls.asset", "Position = view.offset,", "Position = view.offset, Pitch = math.pi / 2,",

@@ -78,30 +78,4 @@ TEST_CASE_METHOD(WithSite, "A disk that fills exits 3 and leaves the previous re
     CHECK(contents_of(scratch.path()) == before);
 }
 
-TEST_CASE_METHOD(WithSite,
-                 "Comparing screenshots passes the same picture and names the cause of a different one") {
-    const auto verdict_on = [&](const std::string& setup) {
-        const Outcome outcome =
-            (*this)(setup +
-                    " && render-view --user-dir u --view all --size 160x90 --out shots >/dev/null && "
-                    "for i in $(seq 19); do mv shots/$(printf 'T%02d' $i).png shots/$(printf "
-                    "'OpenSpace_%06d' $((i - 1))).png; done && "
-                    "render-view --compare shots");
-        return fmt::format("{} {}", outcome.status, outcome.out);
-    };
-    const std::string install = "make-assets --user-dir u >/dev/null";
-    CHECK(mentions(verdict_on(install), "0 T01 pass  100.00 %"));
-    CHECK(mentions(read_text(scratch / "output/compare.html"), "T19 pass"));
-    const std::string swapped = verdict_on(
-        install +
-        R"( && sed -i 's/"Sun", ids."SunFrom"/"Sun", ids["EarthFrom"/' u/data/assets/moonsite/moonsite/nodes.asset)");
-    CHECK(mentions(swapped, "1 T01 FAIL"));
-    CHECK(mentions(swapped, "wrong light direction"));
-    CHECK(mentions(verdict_on(install + " && sed -i 's/if (!landed) discard/if (sight.x < 1e30) discard/' "
-                                        "u/data/assets/moonsite/moonsite/site_fs.glsl"),
-                   "shader not loaded"));
-    CHECK(mentions(verdict_on(generate + " --seed 2 --out other && make-assets other --user-dir u"),
-                   "camera moved, or this is other ground"));
-}
-
 }  // namespace moonsite::testing

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
 #include "cli.h"
+#include "moonsite/gpu/dome.h"
 #include "moonsite/openspace/cache.h"
 #include "moonsite/openspace/install.h"
+#include "moonsite/site/course.h"
 
 using namespace moonsite;
 
@@ -51,10 +53,12 @@ int main(int argc, char** argv) {
             report_cache(folder, clean_cache);
             return 0;
         }
-        const Bundle bundle = make_bundle(Site(site), names, self_test);
+        const Site opened(site);
+        const Bundle bundle = make_bundle(opened, names, self_test);
         fmt::print("{}Installed {} in {}. It needs about {:.0f} MB of GPU memory.\n{}\n",
                    describe(install(bundle, folder, overwrite)), name, folder.string(),
                    bundle.gpu_bytes / 1e6, bundle.notes);
+        fmt::print("{}", dome_advice(opened.config(), viewpoints_of(opened.config())));
         report_cache(folder, clean_cache);
         fmt::print(
             "Start OpenSpace with that user folder and --profile {}, or for an audience --profile {}\n", name,

@@ -44,18 +44,28 @@ EngineState state_of(InstalledViews& views, const std::string& id, const std::st
     return encode(seen_from(decode(then), camera.eye, camera.axes), std::move(own));
 }
 
-/// Screenshots that are still in their user folder are held against what is installed there, unless a site is
-/// named.
-void locate_self_test(RenderRequest& request, bool site_given) {
-    const fs::path folder = fs::canonical(find_screenshots(user_folder(request.screenshots)));
-    request.screenshots = folder;
-    const std::string leaf = folder.filename();
-    if (site_given || !request.user_dir.empty() || !leaf.ends_with(BundleNames::self_test_suffix) ||
-        folder.parent_path().filename() != "screenshots")
-        return;
-    request.user_dir = folder.parent_path().parent_path();
-    if (request.name.empty())
-        request.name = leaf.substr(0, leaf.size() - BundleNames::self_test_suffix.size());
+/// The site that was named; or else that of the self-test in --user-dir, or in the user folder that still
+/// holds the screenshots.
+fs::path site_under_test(const RenderRequest& request, const fs::path& screenshots, bool site_given) {
+    const std::string leaf = screenshots.filename();
+    const bool in_place = leaf.ends_with(BundleNames::self_test_suffix) &&
+                          screenshots.parent_path().filename() == "screenshots";
+    if (site_given || (request.user_dir.empty() && !in_place)) return request.site;
+    const std::string usual_name =
+        in_place ? leaf.substr(0, leaf.size() - BundleNames::self_test_suffix.size()) : default_bundle_name;
+    const fs::path user_dir =
+        request.user_dir.empty() ? screenshots.parent_path().parent_path() : user_folder(request.user_dir);
+    const fs::path pointer = user_dir /
+                             BundleNames(request.name.empty() ? usual_name : request.name).asset_folder() /
+                             BundleNames::site_pointer;
+    if (!fs::exists(pointer)) return request.site;
+    fs::path site = read_text(pointer);
+    if (!fs::is_directory(site)) {
+        throw InputError(
+            "the self-test was installed from {}, which is gone; give the site's folder before --compare",
+            site.string());
+    }
+    return site;
 }
 
 }  // namespace
@@ -74,7 +84,7 @@ int draw_views(const RenderRequest& request) {
         const OutputFiles out(files, request.overwrite);
 
         const ivec2 size = request.size.value_or(Camera().size);
-        Renderer renderer({.size = size});
+        Renderer renderer({.size = size, .shaders_tone = true});
         ContactSheet sheet(size.x, size.y, static_cast<int>(ids.size()));
         for (std::size_t i = 0; i < ids.size(); ++i) {
             const EngineState state = state_of(views, ids[i], request.time);
@@ -89,15 +99,15 @@ int draw_views(const RenderRequest& request) {
 }
 
 int compare_self_test(RenderRequest request, bool site_given) {
-    locate_self_test(request, site_given);
+    const fs::path screenshots = fs::canonical(find_screenshots(user_folder(request.screenshots)));
     const fs::path page = output_file(request, "compare.html");
-    return with_views(request, page, [&](InstalledViews& views) {
-        const OutputFiles out({page}, request.overwrite);
-        const Comparison comparison = compare_screenshots(views, request.screenshots);
-        out.write(page, {bytes_of(comparison.html)});
-        fmt::print("{}Wrote {}\n", comparison.table, page.string());
-        return comparison.passed ? 0 : exit_check_failed;
-    });
+    const Site site(site_under_test(request, screenshots, site_given));
+    site.refuse_as_output(page);
+    const OutputFiles out({page}, request.overwrite);
+    const Comparison comparison = compare_screenshots(site, screenshots);
+    out.write(page, {bytes_of(comparison.html)});
+    fmt::print("{}Wrote {}\n", comparison.table, page.string());
+    return comparison.passed ? 0 : exit_check_failed;
 }
 
 }  // namespace moonsite

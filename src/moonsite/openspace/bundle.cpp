@@ -6,31 +6,81 @@
 #include "moonsite/core/resources.h"
 #include "moonsite/gpu/params_glsl.h"
 #include "moonsite/gpu/site_model.h"
+#include "moonsite/openspace/glare.h"
 #include "moonsite/openspace/lua_data.h"
 #include "moonsite/openspace/profile.h"
+#include "moonsite/openspace/recording.h"
+#include "moonsite/photometry/hapke.h"
 #include "moonsite/photometry/lights.h"
+#include "moonsite/site/course.h"
 
 namespace moonsite {
 namespace {
 
 constexpr std::string_view generated = "-- Written by make-assets. SPDX-License-Identifier: MIT\n";
 
-Json view_data(const View& view) {
-    return {{"id", view.id},
-            {"key", view.key},
-            {"title", view.title},
-            {"time", view.moment.time},
-            {"utc", format_utc(view.moment.time)},
-            {"caveat", view.moment.caveat},
-            {"mode", static_cast<int>(view.mode)},
-            {"exposure", view.lighting.exposure},
-            {"sun", view.lighting.sun},
-            {"earth", view.lighting.earth},
-            {"lamp", view.lighting.lamp},
-            {"driving", view.driving},
-            {"from_orbit", view.pose.from_orbit},
-            {"focus", view.pose.focus},
-            {"offset", view.pose.offset}};
+/// What `light` and `approach` in controls.asset need, of a view or of a flight's start.
+Json scene_data(const Scene& scene, bool follows_light, const Tour& tour) {
+    const Camera& camera = scene.camera;
+    return {{"time", scene.time},
+            {"mode", static_cast<int>(scene.mode)},
+            {"exposure", exposure_of(scene.gain)},
+            {"follows", follows_light},
+            {"offset_from_meter", exposure_of(scene.gain) - tour.meter.exposure(scene)},
+            {"sun", scene.sun.brightness},
+            {"earth", scene.earth.brightness},
+            {"lamp", scene.lamps.size()},
+            {"camera", {{"eye", camera.eye}, {"forward", camera.axes[2]}, {"up", -camera.axes[1]}}}};
+}
+
+Json view_data(const View& view, const Site& site, const Tour& tour) {
+    Json data = scene_data(scene_of(view, site), view.follows_light, tour);
+    data.update({{"id", view.id},
+                 {"key", view.key},
+                 {"title", view.title},
+                 {"utc", format_utc(view.moment.time)},
+                 {"caveat", view.moment.caveat},
+                 {"driving", view.driving},
+                 {"from_orbit", view.pose.from_orbit},
+                 {"focus", view.pose.focus},
+                 {"offset", view.pose.offset}});
+    return data;
+}
+
+/// The colour that the stock Moon's layers are assumed to have at the site.
+double stock_grey(const Config& config) {
+    constexpr double of_mare = 0.36;
+    const double brighter =
+        normal_albedo(hapke_set(config.light.hapke_set)) / normal_albedo(hapke_set("lroc_mare"));
+    return of_mare * std::sqrt(brighter) * config.show.stock_moon_brightness;
+}
+
+Json meter_data(const AutoExposure& meter) {
+    return {{"middle_grey", AutoExposure::middle_grey},
+            {"usual_radiance", AutoExposure::usual_radiance},
+            {"adaptation", AutoExposure::adaptation},
+            {"darkest_radiance", AutoExposure::darkest_radiance},
+            {"least_depression", AutoExposure::least_depression},
+            {"lean", AutoExposure::lean},
+            {"half_dip_m", AutoExposure::half_dip_m},
+            {"globe_albedo", AutoExposure::globe_albedo},
+            {"dusk_deg", AutoExposure::dusk_deg},
+            {"dark_deg", AutoExposure::dark_deg},
+            {"lamp_advance_deg", AutoExposure::lamp_advance_deg},
+            {"set_light", AutoExposure::set_light},
+            {"phase_step_deg", AutoExposure::phase_step_deg},
+            {"phase_curve", meter.phase_curve},
+            {"full_earth", meter.full_earth},
+            {"lamp_pool", meter.lamp_pool}};
+}
+
+/// How far from the site's origin the camera may be expected near the ground.
+double extent_m(const Config& config) {
+    double extent = 0;
+    for (const dvec2 point : config.rover.waypoints_m) extent = std::max(extent, glm::length(point));
+    for (const Viewpoint& point : viewpoints_of(config))
+        extent = std::max(extent, glm::length(point.position));
+    return extent;
 }
 
 Json site_data(const Site& site, const BundleNames& names, const Tour& tour) {
@@ -45,12 +95,18 @@ Json site_data(const Site& site, const BundleNames& names, const Tour& tour) {
               {"origin", frame.origin()},
               {"moon_radius_m", moon_radius_m},
               {"ground_radius_m", glm::length(frame.origin())},
+              {"eye_height_m", config.rover.eye_height_m},
+              {"extent_m", extent_m(config)},
+              {"srgb", config.show.tone == Tone::srgb},
+              {"meter", meter_data(tour.meter)},
+              {"stock_grey", stock_grey(config)},
+              {"glare_radius_m", astronomical_unit_m * std::tan(radians(glare_radius_deg))},
               {"true_distances", config.light.true_distances},
               {"lamp_beam", radians(config.light.lamp_beam_deg)},
               {"lamp_offset_m", config.light.lamp_offset_m},
               {"lamp_power", config.light.lamp_intensity_cd / sunlight_lx},
               {"mean_distances_m", {{"Sun", astronomical_unit_m}, {"Earth", earth_mean_distance_m}}}};
-    for (const View& view : tour.views) data["views"].push_back(view_data(view));
+    for (const View& view : tour.views) data["views"].push_back(view_data(view, site, tour));
     return data;
 }
 
@@ -69,6 +125,26 @@ std::string rover_script(const SiteFrame& frame, const RoverPath& path, const To
     }
     return fmt::format("{}local DEPARTURES = {}\nlocal PATH = {}\n\n{}", generated,
                        lua_literal(tour.departures), lua_literal(rows), resource("lua/bundle/rover.lua"));
+}
+
+/// Each flight's recording, and its entry in `data`.
+void add_flights(std::span<const FlightConfig> flights, const Site& site, const Tour& tour, Bundle& bundle,
+                 Json& data) {
+    const Atlas atlas = site.atlas();
+    for (const FlightConfig& config : flights) {
+        const Flight flight = fly(config, site, atlas, tour);
+        const std::string file = config.name + ".osrectxt";
+        bundle.texts[(bundle.names.asset_folder() / file).string()] =
+            recording_of(flight, bundle.names.node("Flight_" + config.name),
+                         bundle.names.control(fmt::format("light_flight(\"{}\")", config.name)));
+        Json entry =
+            scene_data(flight_scene(flight, flight.poses.front(), site, tour), config.exposure.empty(), tour);
+        entry.update({{"name", config.name},
+                      {"title", config.title.empty() ? config.name : config.title},
+                      {"file", file},
+                      {"anchor", flight_anchor(flight)}});
+        data["flights"].push_back(entry);
+    }
 }
 
 /// Takes the site's stored models if they suit today's shaders, and otherwise makes them from its ground.
@@ -122,6 +198,10 @@ Bundle make_bundle(const Site& site, const BundleNames& names, bool self_test) {
 
     Json data = site_data(site, names, tour);
     const ModelLayout layout = add_models(site, bundle, data);
+    const std::vector<FlightConfig> flights = flights_of(site, tour);
+    add_flights(flights, site, tour, bundle, data);
+    const Bytes glare = Png(sun_glare()).bytes();
+    bundle.texts[in_folder("glare.png")].assign(glare.begin(), glare.end());
     for (const Resource& file : resources()) {
         const fs::path folder = fs::path(file.path).parent_path();
         if (folder == "shaders" || folder == "lua/bundle") bundle.texts[in_folder(file.path)] = file.text;
@@ -133,9 +213,11 @@ Bundle make_bundle(const Site& site, const BundleNames& names, bool self_test) {
     bundle.texts[in_folder("rover.lua")] = rover_script(site.frame(), path, tour);
 
     bundle.texts[BundleNames::profile_file(names.name)] = tour_profile(names, tour);
-    bundle.texts[BundleNames::profile_file(names.show_profile())] = show_profile(names, tour);
-    if (self_test)
+    bundle.texts[BundleNames::profile_file(names.show_profile())] = show_profile(names, tour, flights);
+    if (self_test) {
         bundle.texts[BundleNames::profile_file(names.self_test_profile())] = self_test_profile(names, tour);
+        bundle.texts[in_folder(BundleNames::site_pointer)] = fs::canonical(site.folder());
+    }
 
     // Drivers pad RGB to four bytes and OpenSpace adds mipmaps; the globe's buffers are 13 MB.
     const auto texels = [](ivec2 size) { return static_cast<double>(size.x) * size.y; };

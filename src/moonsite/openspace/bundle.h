@@ -12,6 +12,8 @@ inline constexpr const char* default_bundle_name = "moonsite";
 /// Where a bundle of some name goes in a user folder, and what it calls things.
 struct BundleNames {
     static constexpr std::string_view self_test_suffix = "_self_test";
+    /// In the asset folder of a bundle with a self-test, it holds the path of the site.
+    static constexpr std::string_view site_pointer = "self_test_site.txt";
     /// Throws InputError unless the name is letters, digits and underscores.
     explicit BundleNames(std::string bundle_name);
 
@@ -21,6 +23,11 @@ struct BundleNames {
     std::string self_test_profile() const { return name + std::string(self_test_suffix); }
     std::string show_profile() const { return name + "_show"; }
     std::string action_prefix() const { return "moonsite." + name + "."; }
+    std::string node(std::string_view part) const { return "Moonsite_" + name + "_" + std::string(part); }
+    /// Lua that calls one of the functions of controls.asset.
+    std::string control(std::string_view call) const {
+        return "Moonsite[\"" + name + "\"]." + std::string(call);
+    }
     static fs::path profile_file(const std::string& profile) {
         return "data/profiles/" + profile + ".profile";
     }

@@ -17,6 +17,7 @@ enum Slot : std::uint8_t {
     earth_distance_slot,  ///< The same.
     lamp_power_slot,      ///< Irradiance on its axis at 1 m.
     grain_slot,           ///< A switch.
+    srgb_slot,            ///< A switch: the shaders encode for the display. Two more serve the hand-over.
 };
 
 constexpr double modes_per_unit = 10;
@@ -61,6 +62,13 @@ EngineState encode(const Scene& scene, EngineState installed) {
         model.specular = static_cast<int>(scene.mode) / modes_per_unit;
     }
     return installed;
+}
+
+Tone take_tone(EngineState& state) {
+    const bool srgb =
+        state.models.at(0).lights.at(srgb_slot).intensity > 0 && !is_false_colour(decode(state).mode);
+    for (ModelState& model : state.models) model.lights.at(srgb_slot).intensity = 0;
+    return srgb ? Tone::srgb : Tone::openspace;
 }
 
 Lamp decode_lamp(const EngineState& state) {

@@ -23,6 +23,7 @@ struct ModelState {
     double ambient;
     double diffuse;
     double specular;
+    double opacity;
     std::vector<LightState> lights;
 
     dmat3 to_view() const { return {axes[0], axes[1], axes[2]}; }
@@ -39,6 +40,10 @@ EngineState encode(const Scene& scene, EngineState installed);
 
 /// The scene that a state shows, with the default lens.
 Scene decode(const EngineState& state);
+
+/// Switches off the shaders' tone curve, so that they give exposed radiance, and returns the curve that then
+/// remains to be applied.
+Tone take_tone(EngineState& state);
 
 /// The lamp as it is mounted, whether or not it is on.
 Lamp decode_lamp(const EngineState& state);

@@ -27,6 +27,10 @@ const std::vector<std::uint8_t>& display_table() {
     return table;
 }
 
+std::uint8_t srgb_tone(float value, const std::uint8_t* table) {
+    return table[static_cast<int>(std::sqrt(std::min(1.0F, value / white)) * display_steps)];
+}
+
 }  // namespace
 
 void LightMeter::add(const glm::vec3& radiance) {
@@ -51,10 +55,14 @@ std::uint8_t openspace_tone(float value) {
     return static_cast<std::uint8_t>(round_int(255 * shown));
 }
 
+std::uint8_t shown_as(float value, Tone tone) {
+    return tone == Tone::srgb ? srgb_tone(std::max(value, 0.0F), display_table().data())
+                              : openspace_tone(value);
+}
+
 void display(const Raster<glm::vec3>& radiance, double gain, Tone tone, Image& image) {
     assert(image.channels == 3 && radiance.window().x == 0 && radiance.window().width == image.width);
     const std::uint8_t* table = display_table().data();
-    const auto to_table = static_cast<float>(gain / white);
     parallel_for(radiance.window().height, [&](std::size_t row) {
         const int y = radiance.window().y + static_cast<int>(row);
         const float* values = &radiance.at(0, y).r;
@@ -66,7 +74,7 @@ void display(const Raster<glm::vec3>& radiance, double gain, Tone tone, Image& i
             });
         } else {
             std::ranges::transform(channels, codes, [&](float value) {
-                return table[static_cast<int>(std::sqrt(std::min(1.0F, value * to_table)) * display_steps)];
+                return srgb_tone(value * static_cast<float>(gain), table);
             });
         }
     });

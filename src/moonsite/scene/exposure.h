@@ -30,6 +30,9 @@ inline constexpr double shoulder_from = 0.6;
 /// OpenSpace's default curve, for one channel of exposed radiance.
 std::uint8_t openspace_tone(float value);
 
+/// One channel of exposed radiance through either curve.
+std::uint8_t shown_as(float value, Tone tone);
+
 /// Writes the rows of `radiance` into `image`.
 void display(const Raster<glm::vec3>& radiance, double gain, Tone tone, Image& image);
 

@@ -8,7 +8,7 @@
 
 namespace moonsite {
 
-/// What a picture shows. The numbers are those of shaders/lighting.glsl.
+/// What a picture shows. The numbers are those of shaders/host.glsl.
 enum class Mode : std::uint8_t {
     no_opposition,       ///< Hapke's model without either opposition effect.
     shadow_hiding_only,  ///< With only the broad one.
@@ -22,6 +22,11 @@ enum class Mode : std::uint8_t {
     no_roughness,        ///< Hapke's model without unresolved slopes.
     full,                ///< The whole of the physics.
 };
+
+/// Whether a mode shows colours of its own, which no tone curve may change.
+inline bool is_false_colour(Mode mode) {
+    return mode == Mode::lamp_phase || mode == Mode::sun_phase || mode == Mode::sun_visibility;
+}
 
 /// The Sun or the Earth, from the site's origin.
 struct Body {

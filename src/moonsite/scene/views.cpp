@@ -39,7 +39,69 @@ Pose beside_prop(const PropRecord& prop, const dvec3& sun, const SiteFrame& fram
             to_rover * -reach};
 }
 
+/// The hour near `date` at which the Moon is fullest from the Earth, clear of its shadow.
+Moment full_moon_near(Instant date) {
+    constexpr double least_phase_deg = 2;  // the penumbra reaches 1.6 degrees
+    constexpr int half_month_h = 15 * 24;
+    Moment fullest;
+    double least_deg = 180;
+    for (int hour = -half_month_h; hour <= half_month_h; hour += 6) {
+        const Instant time = date + 3600.0 * hour;
+        const Sky sky = sky_from_centre(time);
+        const double phase_deg = degrees(angle_between(sky.sun, sky.earth));
+        if (phase_deg < least_phase_deg || phase_deg >= least_deg) continue;
+        least_deg = phase_deg;
+        fullest.time = time;
+    }
+    return fullest;
+}
+
+Instant sunset_after(Instant evening, const SiteFrame& frame, const Skyline& skyline) {
+    const auto clearance = [&](Instant time) {
+        return skyline.clearance_deg(sky_from_site(frame, time).sun);
+    };
+    constexpr double step_s = 3 * 3600;
+    constexpr int steps_per_month = 237;
+    std::pair lowest{clearance(evening), evening};
+    for (int step = 1; step <= steps_per_month && lowest.first > 0; ++step)
+        lowest = std::min(lowest, {clearance(evening + step * step_s), evening + step * step_s});
+    Instant time = lowest.second;
+    for (int halving = 1; halving <= 8 && time > evening; ++halving) {
+        if (clearance(time - std::ldexp(step_s, -halving)) <= 0) time -= std::ldexp(step_s, -halving);
+    }
+    return time;
+}
+
+/// As the bundle's nodes place it: the rover carries it, and turns it from the heading that views assume.
+Camera camera_of(const Pose& pose, const SiteFrame& frame, const RoverPath& path, double driven_s) {
+    const RoverStop stop = rover_at(path, driven_s);
+    const dmat3 turn = pose.from_orbit
+                           ? glm::transpose(frame.axes())
+                           : attitude(stop.heading_deg, stop.pitch_deg, stop.roll_deg) *
+                                 glm::transpose(attitude(rover_at(path, view_delay_s).heading_deg, 0, 0));
+    const dvec3 origin =
+        pose.from_orbit ? turn * -frame.origin() : frame.cartesian(stop.position, stop.position.z);
+    const dvec3 forward = glm::normalize(-pose.offset);
+    const dvec3 right = glm::normalize(glm::cross(forward, dvec3(0, 0, 1)));
+    return {origin + turn * (pose.focus + pose.offset),
+            turn * dmat3(right, glm::cross(forward, right), forward)};
+}
+
+/// How far down a camera must look for its lamp to fall on the path ahead.
+double dip_to_path_deg(const RoverPath& path, const RoverConfig& rover) {
+    const RoverStop here = rover_at(path, view_delay_s);
+    const double ahead_m = 6 * rover.eye_height_m;
+    const double rise_m =
+        rover_at(path, view_delay_s + ahead_m / rover.speed_m_per_s).position.z - here.position.z;
+    return std::clamp(degrees(std::atan(rise_m / ahead_m)) - here.pitch_deg, -25.0, 0.0) - 4;
+}
+
 }  // namespace
+
+Scene scene_of(const View& view, const Site& site) {
+    const LightConfig& light = site.config().light;
+    return lit_as(view, light, scene_at(site.frame(), light, view.moment.time, view.camera));
+}
 
 Scene lit_as(const View& view, const LightConfig& light, Scene scene) {
     scene.sun.brightness = view.lighting.sun;
@@ -96,22 +158,28 @@ Tour plan_tour(const Site& site, const RoverPath& path) {
         facing(azimuth_deg(to_rock) + heading - path.front().heading_deg, elevation_deg(to_rock));
     const dvec3 sun = glm::normalize(sky_from_centre(morning.time).sun);
     const dvec3 side = glm::normalize(glm::cross(sun, dvec3(0, 0, 1)));
-    const Pose full = orbit_pose(sun + side * std::tan(radians(0.5)));
+    const bool fitted = config.show.views == ViewStyle::fitted;
+    const Moment full_moon = fitted ? full_moon_near(morning.time) : morning;
+    const Pose full =
+        orbit_pose(fitted ? sky_from_centre(full_moon.time).earth : sun + side * std::tan(radians(0.5)));
+    const Pose at_pool = fitted ? facing(heading, dip_to_path_deg(path, config.rover)) : ahead;
 
-    Tour tour{times, {}, {}};
+    Tour tour{times, sunset_after(evening.time, frame, site.manifest().skyline),
+              AutoExposure(config.light, config.rover.eye_height_m, frame)};
     const auto add = [&](const std::string& title, const Moment& moment, const Pose& pose,
                          const Lighting& lighting, Mode mode = Mode::full) {
         const std::size_t number = tour.views.size() + 1;
         const bool driving = &moment != &night_start && !pose.from_orbit;
-        tour.views.push_back(
-            {fmt::format("T{:02}", number), key_of(number), title, moment, mode, lighting, driving, pose});
+        tour.views.push_back({fmt::format("T{:02}", number), key_of(number), title, moment, mode, lighting,
+                              driving, pose, camera_of(pose, frame, path, driving ? view_delay_s : 0),
+                              fitted});
         if (driving && std::ranges::count(tour.departures, moment.time - view_delay_s) == 0)
             tour.departures.push_back(moment.time - view_delay_s);
     };
     add("Morning, with the Sun behind", morning, down_sun, daylight);
-    add("Night, by the lamp", night, ahead, lamplit);
-    add("The lamp without the opposition effect", night, ahead, lamplit, Mode::no_opposition);
-    add("The lamp on Lambert ground", night, ahead, lamplit, Mode::lambert);
+    add("Night, by the lamp", night, at_pool, lamplit);
+    add("The lamp without the opposition effect", night, at_pool, lamplit, Mode::no_opposition);
+    add("The lamp on Lambert ground", night, at_pool, lamplit, Mode::lambert);
     add("Bands of the lamp's phase angle", night_start, ahead, lamplit, Mode::lamp_phase);
     add("The lamp alone", night_start, ahead, lamp_alone);
     add("Bands of the Sun's phase angle", morning, toward(-morning_sun), daylight, Mode::sun_phase);
@@ -119,13 +187,9 @@ Tour plan_tour(const Site& site, const RoverPath& path) {
     add("How much of the Sun is visible", morning, down_sun, daylight, Mode::sun_visibility);
     add("Noon", noon, ahead, daylight);
     add("Evening, facing the Sun", evening, up_sun, daylight);
-    // A mapped globe is mostly highland, which burns out when full, and half of it is mare at the quarter.
-    const auto from_orbit = [&](double exposure) {
-        return config.globe.mapped ? Lighting{exposure, 1, 1, 0} : daylight;
-    };
-    add("The full Moon", morning, full, from_orbit(0.05));
-    add("The full Moon as a Lambert sphere", morning, full, from_orbit(0.05), Mode::lambert);
-    add("The quarter Moon", morning, orbit_pose(side), from_orbit(0.18));
+    add("The full Moon", full_moon, full, daylight);
+    add("The full Moon as a Lambert sphere", full_moon, full, daylight, Mode::lambert);
+    add("The quarter Moon", morning, orbit_pose(side), daylight);
     add("The levels in use", morning, down_sun, daylight, Mode::levels);
     add("Rocks, tinted red", morning, down_sun, daylight, Mode::rocks);
     add("Earthshine alone", night, ahead, earthlit);
@@ -143,7 +207,12 @@ Tour plan_tour(const Site& site, const RoverPath& path) {
     for (View& view : tour.views) view.lighting.exposure -= exposure_of(std::max(brighter, 1.0));
     for (const ViewConfig& view : config.views) {
         add(view.title, times.named(view.time), facing(view.azimuth_deg, view.elevation_deg),
-            {view.exposure.empty() ? daylight.exposure : view.exposure[0], 1, 1, view.lamp ? 1.0 : 0.0}, static_cast<Mode>(round_int(view.mode)));
+            {view.exposure.empty() ? daylight.exposure : view.exposure[0], 1, 1, view.lamp ? 1.0 : 0.0},
+            static_cast<Mode>(round_int(view.mode)));
+        tour.views.back().follows_light = fitted && view.exposure.empty();
+    }
+    for (View& view : tour.views) {
+        if (view.follows_light) view.lighting.exposure = tour.meter.exposure(scene_of(view, site));
     }
     return tour;
 }

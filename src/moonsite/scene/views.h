@@ -2,20 +2,11 @@
 #pragma once
 
 #include "moonsite/geo/times_of_day.h"
-#include "moonsite/scene/scene.h"
+#include "moonsite/scene/auto_exposure.h"
 #include "moonsite/site/rover.h"
 #include "moonsite/site/site.h"
 
 namespace moonsite {
-
-/// OpenSpace's sliders run from 0 to 1, so a view's exposure counts millionfolds of gain.
-inline double gain_of(double exposure) {
-    return std::pow(10, 6 * exposure);
-}
-
-inline double exposure_of(double gain) {
-    return std::log10(gain) / 6;
-}
 
 struct Lighting {
     double exposure;
@@ -43,15 +34,22 @@ struct View {
     Lighting lighting;
     bool driving;
     Pose pose;
+    Camera camera{};             ///< Where that pose puts it at the view's moment, with OpenSpace's lens.
+    bool follows_light = false;  ///< Whether the exposure goes on following the light after that moment.
 };
 
 /// `scene` with the view's switches, lamp, exposure and mode.
 Scene lit_as(const View& view, const LightConfig& light, Scene scene);
 
+/// What the view shows.
+Scene scene_of(const View& view, const Site& site);
+
 struct Tour {
     TimesOfDay times;
-    std::vector<View> views;
-    std::vector<Instant> departures;  ///< When the rover sets off: once for each time of day.
+    Instant sunset;  ///< After the evening, when the Sun meets the rover's skyline or comes nearest to it.
+    AutoExposure meter;
+    std::vector<View> views{};
+    std::vector<Instant> departures{};  ///< When the rover sets off: once for each time of day.
 
     /// In any letter case. Throws InputError if there is no such view.
     const View& named(std::string_view id) const;

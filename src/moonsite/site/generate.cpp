@@ -13,6 +13,7 @@
 #include "moonsite/levels/preview.h"
 #include "moonsite/site/catalogues.h"
 #include "moonsite/site/cautions.h"
+#include "moonsite/site/course.h"
 #include "moonsite/site/destination.h"
 #include "moonsite/site/draft.h"
 #include "moonsite/site/manifest.h"
@@ -109,7 +110,7 @@ SiteSummary generate_site(Config asked, const fs::path& folder, Overwrite overwr
         files.record(stored.filename(), hash_of_file(stored));
     if (!config.dems.empty()) watch.lap("DEMs");
 
-    const Layout layout = plan_layout(config);
+    const Layout layout = plan_layout(config, viewpoints_of(config));
     require_free_space(folder, 4.0 * layout.atlas_size.x * layout.atlas_size.y + 8e6);
     const Terrain terrain(config);
     const Atlas atlas = bake_atlas(terrain, layout);

@@ -6,6 +6,7 @@
 #include "moonsite/config/load.h"
 #include "moonsite/levels/bake.h"
 #include "moonsite/site/catalogues.h"
+#include "moonsite/site/course.h"
 #include "moonsite/site/draft.h"
 #include "moonsite/site/generate.h"
 
@@ -40,7 +41,7 @@ LoadedSite::Unsaved LoadedSite::drafted(Config asked) {
 const LoadedSite::Surveyed& LoadedSite::surveyed() const {
     const std::scoped_lock lock(surveying_);
     if (!surveyed_) {
-        const Atlas atlas = bake_atlas(terrain_, plan_layout(config()));
+        const Atlas atlas = bake_atlas(terrain_, plan_layout(config(), viewpoints_of(config())));
         std::vector<Prop> props = unsaved_->props;
         settle_props(props, config(), frame(), atlas);
         surveyed_ = {rover_skyline(terrain_, atlas, drive(config().rover, atlas)), std::move(props)};
@@ -66,7 +67,7 @@ Instant LoadedSite::instant(std::string_view when) const {
 }
 
 std::vector<std::uint64_t> LoadedSite::listed_rocks() const {
-    if (!stored_) return site_rock_ids(terrain_, plan_layout(config()).levels);
+    if (!stored_) return site_rock_ids(terrain_, plan_layout(config(), viewpoints_of(config())).levels);
     std::vector<std::uint64_t> ids;
     for (const CatalogueRow& rock : read_catalogue(stored_->file("rocks.csv"), FeatureKind::rocks))
         ids.push_back(rock.id);

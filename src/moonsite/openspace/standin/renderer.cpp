@@ -22,7 +22,7 @@ Image Picture::displayed() const {
         const int y = static_cast<int>(row);
         for (int x = 0; x < size.x; ++x) {
             const glm::vec4 colour = at(radiances, x, y);
-            for (int c = 0; c < 3; ++c) image.pixel(x, y)[c] = openspace_tone(colour[c]);
+            for (int c = 0; c < 3; ++c) image.pixel(x, y)[c] = shown_as(colour[c], tone);
         }
     });
     return image;
@@ -41,14 +41,16 @@ void Renderer::change_view(ivec2 size, const Lens& lens) {
     if (std::exchange(settings_.size, size) != size) bind_new_framebuffer(size, colour_targets);
 }
 
-Picture Renderer::draw(const EngineState& state) {
+Picture Renderer::draw(EngineState state) {
+    const Tone tone = settings_.shaders_tone ? Tone::openspace : take_tone(state);
     const double focus_depth = settings_.release == Release::v0_21_4 ? 21500 : 40;
     const double view_scale = settings_.view_scale.value_or(focus_depth / state.altitude_m);
     const ivec2 size = settings_.size;
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     for (const ModelState& model : state.models) draw_model(model, view_scale);
     return {
-        size, *settings_.lens, view_scale, read_target(size, 0), read_target(size, 1), read_target(size, 2)};
+        size, *settings_.lens, view_scale, read_target(size, 0), read_target(size, 1), read_target(size, 2),
+        tone};
 }
 
 Picture Renderer::draw(const Scene& scene, const EngineState& installed) {
@@ -101,7 +103,7 @@ void Renderer::draw_model(const ModelState& state, double view_scale) {
     glUniformMatrix4fv(uniform("projectionTransform"), 1, GL_FALSE, glm::value_ptr(projection));
     glUniformMatrix4fv(uniform("normalTransform"), 1, GL_FALSE,
                        glm::value_ptr(glm::mat4(glm::transpose(glm::inverse(model_view)))));
-    glUniform1f(uniform("opacity"), 1);
+    glUniform1f(uniform("opacity"), static_cast<float>(state.opacity));
     glUniform1i(uniform("performShading"), GL_TRUE);
     glUniform1i(uniform("nLightSources"), static_cast<GLint>(state.lights.size()));
     glUniform1f(uniform("ambientIntensity"), static_cast<float>(state.ambient));

@@ -17,6 +17,9 @@ struct RenderSettings {
     Release release = Release::v0_22_0;
     std::optional<double>
         view_scale{};  ///< In place of the release's own, which follows the camera's altitude.
+    /// Whether the shaders apply their tone curve, as they do in OpenSpace. `Picture::radiance` is then no
+    /// longer in proportion to the light.
+    bool shaders_tone = false;
 };
 
 /// OpenSpace's three buffers. Pixel (0, 0) is the top left.
@@ -27,6 +30,7 @@ struct Picture {
     Buffer<float> radiances;
     Buffer<float> positions;
     Buffer<float> normals;
+    Tone tone;  ///< That takes `radiances` to the display.
 
     bool is_ground(int x, int y) const { return at(positions, x, y).w != 0; }
     dvec3 radiance(int x, int y) const { return at(radiances, x, y); }
@@ -41,7 +45,7 @@ struct Picture {
         return glm::normalize(dvec3((dvec2(x, y) - lens.centre_px) / lens.focal_px * dvec2(1, -1), -1));
     }
 
-    /// Through OpenSpace's default tone map.
+    /// As OpenSpace shows it, with its default settings.
     Image displayed() const;
 
 private:
@@ -59,7 +63,7 @@ public:
     void change_view(ivec2 size, const Lens& lens);
     void change_scale(double view_scale) { settings_.view_scale = view_scale; }
 
-    Picture draw(const EngineState& state);
+    Picture draw(EngineState state);
 
     /// Any scene, through its own lens, with the models and shaders of `installed`.
     Picture draw(const Scene& scene, const EngineState& installed);

@@ -8,7 +8,7 @@ namespace moonsite {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LightState, direction, intensity)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelState, geometry, vertex_shader, fragment_shader, axes, origin,
-                                   ambient, diffuse, specular, lights)
+                                   ambient, diffuse, specular, opacity, lights)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EngineState, time, altitude_m, models)
 
 namespace {
@@ -29,14 +29,17 @@ LuaState::HostFunctions host_functions() {
 
 }  // namespace
 
-StandIn::StandIn(const fs::path& user_dir, const std::string& profile) : lua_(host_functions()) {
+StandIn::StandIn(const fs::path& user_dir, const std::string& profile, Network network)
+    : lua_(host_functions()) {
     const fs::path path = user_dir / BundleNames::profile_file(profile);
     if (!fs::exists(path))
         throw InputError("there is no {}; install it with make-assets, or give its --name", path.string());
     const Json settings = Json::parse(MappedFile(path).text(), nullptr, false);
     if (!settings.is_object()) throw InputError("{} is not valid JSON", path.string());
     lua_.call("engine", "start",
-              {{"profile", settings}, {"user_assets", fs::absolute(user_dir / "data/assets").string()}});
+              {{"profile", settings},
+               {"online", network == Network::online},
+               {"user_assets", fs::absolute(user_dir / "data/assets").string()}});
     settle();
 }
 

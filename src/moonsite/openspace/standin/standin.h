@@ -12,8 +12,11 @@ namespace moonsite {
 /// Each member throws InputError for anything that OpenSpace would refuse, log or silently ignore.
 class StandIn {
 public:
+    /// Whether the stock Moon's tiles arrive, if a profile has its layers.
+    enum class Network : std::uint8_t { online, offline };
+
     /// Starts a profile, and runs its opening frames.
-    StandIn(const fs::path& user_dir, const std::string& profile);
+    StandIn(const fs::path& user_dir, const std::string& profile, Network network = Network::online);
 
     /// Each of these then runs enough frames, taking no time, for its effects to settle.
     void trigger(const std::string& action);

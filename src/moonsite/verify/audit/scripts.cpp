@@ -69,7 +69,7 @@ Measurement self_test(const Tour& tour, StandIn openspace) {
 }
 
 Measurements loading_and_unloading(const Tour& tour, const fs::path& user_dir, const BundleNames& names) {
-    constexpr const char* stock_moon = "Scene.Moon.Renderable.Enabled";
+    constexpr const char* stock_moon = "Scene.Moon.Renderable.Fade";
     constexpr const char* least_distance =
         "NavigationHandler.OrbitalNavigator.LimitZoom.MinimumAllowedDistance";
     Measurements measurements;
@@ -83,15 +83,13 @@ Measurements loading_and_unloading(const Tour& tour, const fs::path& user_dir, c
         Json unloaded = openspace.inventory();
         openspace.reload_assets();
         const auto is_ours = [](const Json& node) { return node.get<std::string>().starts_with("Moonsite"); };
-        const std::array sound{
-            loaded["properties"][stock_moon] == false,
-            profile == names.name ? unloaded["nodes"] == Json{"Moon"}
-                                  : std::none_of(unloaded["nodes"].begin(), unloaded["nodes"].end(), is_ours),
-            unloaded["actions"].empty(),
-            unloaded["scripts"].empty(),
-            unloaded["properties"][stock_moon] == true,
-            unloaded["properties"][least_distance] == 10,
-            openspace.inventory()["nodes"] == loaded["nodes"]};
+        const std::array sound{loaded["properties"][stock_moon] == (profile == names.name ? 0 : 1),
+                               std::none_of(unloaded["nodes"].begin(), unloaded["nodes"].end(), is_ours),
+                               unloaded["actions"].empty(),
+                               unloaded["scripts"].empty(),
+                               unloaded["properties"][stock_moon] == 1,
+                               unloaded["properties"][least_distance] == 10,
+                               openspace.inventory()["nodes"] == loaded["nodes"]};
         measurements.push_back(none("things left wrong by the profile " + profile,
                                     static_cast<int>(std::ranges::count(sound, false))));
     }
