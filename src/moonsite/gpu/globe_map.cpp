@@ -143,10 +143,10 @@ std::string globe_glsl(const Config& config, const SiteFrame& frame, std::span<c
         "const float SURROUNDINGS_TEXEL_M = {:.1f};\n"
         "const float GLOBE_METRES_PER_CODE = {:.1f};\n"
         "const float GLOBE_CODE_OF_SPHERE = {}.0;\n"
-        "#define GLOBE_IS_MAPPED {}\n"
+
         "const float HIGHLAND_ALBEDO = {:.4f};\n",
         axis(0), axis(1), axis(2), surroundings_grid(levels.back().bounds()).texel_m, metres_per_code,
-        code_of_sphere, config.globe.mapped, is_on_mare(config) ? 1 / mare_albedo : 1.0);
+        code_of_sphere, is_on_mare(config) ? 1 / mare_albedo : 1.0);
 }
 
 }  // namespace moonsite

@@ -100,6 +100,10 @@ std::vector<dvec3> Graticule::directions_of_row(int y) const {
     return directions;
 }
 
+double Graticule::at(const Raster<float>& map, dvec2 index) const {
+    return bilinear(index, [&](int x, int y) { return at(map, x, y); });
+}
+
 Raster<float> Graticule::doubled(const Raster<float>& map) const {
     return enlarged(Grid{2}, Grid{1}, {0, 0, 4 * rows_, 2 * rows_},
                     [&](int x, int y) { return at(map, x, y); });

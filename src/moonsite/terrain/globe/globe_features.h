@@ -25,9 +25,7 @@ public:
     float at(const Raster<float>& map, int x, int y) const {
         return map.at(wrapped(x), std::clamp(y, 0, rows_ - 1));
     }
-    double at(const Raster<float>& map, dvec2 index) const {
-        return bilinear(index, [&](int x, int y) { return at(map, x, y); });
-    }
+    double at(const Raster<float>& map, dvec2 index) const;
 
     /// A map of this lattice on one with twice the rows.
     Raster<float> doubled(const Raster<float>& map) const;

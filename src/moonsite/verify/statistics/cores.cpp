@@ -1,6 +1,7 @@
 #include "moonsite/verify/statistics/cores.h"
 
 #include "moonsite/core/parallel.h"
+#include "moonsite/levels/bake.h"
 
 namespace moonsite {
 namespace {
@@ -40,6 +41,7 @@ std::vector<Core> cut_cores(const Terrain& terrain, const Atlas& atlas) {
     plain.globe.through_site = false;
     plain.features = {};
     const Terrain bare(plain);
+    constexpr Channels relief_alone{.ground = true, .grain = false, .fillets = false};
 
     std::vector<Core> cores;
     for (auto level = atlas.levels.rbegin(); level != atlas.levels.rend(); ++level) {
@@ -49,14 +51,16 @@ std::vector<Core> cut_cores(const Terrain& terrain, const Atlas& atlas) {
                 Core{&*level, Raster<float>(window), Raster<float>(window), Raster<float>(window)});
             const Window corner{window.x, window.y, 1, 1};
             const double atlas_datum = atlas.height_m(*level, corner.x, corner.y);
-            const double full_datum =
-                terrain.sample(level->grid(), corner, surface_channels).height(corner.x, corner.y);
+            const double full_datum = atlas_datum + terrain.frame().origin_height_m();
             const double bare_datum =
-                bare.sample(level->grid(), corner, {.ground = true}).ground.at(corner.x, corner.y);
-            const std::vector<Window> pieces = window.split(Terrain::good_side);
-            parallel_for_each(pieces, [&](const Window& piece) {
-                const Sample full = terrain.sample(level->grid(), piece, surface_channels);
-                const Sample relief = bare.sample(level->grid(), piece, {.ground = true});
+                bare.sample(level->grid(), corner, relief_alone).ground.at(corner.x, corner.y);
+            const auto index = static_cast<std::size_t>(&*level - atlas.levels.data());
+            std::vector<Window> chunks = level_chunks(*level);
+            std::erase_if(chunks, [&](const Window& chunk) { return chunk.clipped(window).empty(); });
+            parallel_for_each(chunks, [&](const Window& chunk) {
+                const Window piece = chunk.clipped(window);
+                const Sample full = sample_level(terrain, atlas, index, chunk);
+                const Sample relief = bare.sample(level->grid(), piece, relief_alone);
                 const Raster<double> stored = atlas.heights_m(*level, piece);
                 for_each_texel(piece, [&](int x, int y) {
                     const double height = stored.at(x, y) - atlas_datum;

@@ -33,10 +33,23 @@ void for_each_resolved(std::span<const Core> cores, std::span<const CatalogueRow
     }
 }
 
+/// The atlas holds only where a solid rock lies. Its height is that of its top over the bare soil.
+double height_of_solid_m(const Terrain& terrain, const CatalogueRow& rock) {
+    const Grid grid{rock.diameter_m / 12};
+    const Sample sample =
+        terrain.sample(grid, grid.covering(Bounds::around(rock.position, rock.diameter_m)),
+                       {.rock_id = true, .grain = false, .fillets = false, .enlarge = true});
+    float highest_m = 0;
+    for_each_texel(sample.rock_id.window(), [&](int x, int y) {
+        if (sample.rock_id.at(x, y) == rock.id) highest_m = std::max(highest_m, sample.rock_height.at(x, y));
+    });
+    return highest_m;
+}
+
 /// Neighbours disturb single features, so the median is judged; 5 % allows for interpolating between texels.
-Measurement median_ratio(std::string_view what, const std::vector<double>& ratios) {
+Measurement median_ratio(std::string_view what, const char* basis, const std::vector<double>& ratios) {
     return Measurement::within(fmt::format("{} over the catalogue's, median of {}", what, ratios.size()),
-                               "atlas", median(ratios), 1,
+                               basis, median(ratios), 1,
                                std::min(0.05 + alarm_sigmas * median_error(ratios), 0.6));
 }
 
@@ -53,23 +66,26 @@ Check check_craters_present(std::span<const Core> cores, std::span<const Catalog
             ratios.push_back(prominence / (crater.relief_m * (profile.height(0) - profile.height(1))));
         });
     Check check{"A11b", "Catalogued craters are in the heights"};
-    if (ratios.size() >= fewest) check.measurements.push_back(median_ratio("depth", ratios));
+    if (ratios.size() >= fewest) check.measurements.push_back(median_ratio("depth", "atlas", ratios));
     return check;
 }
 
 Check check_rocks_present(std::span<const Core> cores, std::span<const CatalogueRow> rocks,
-                          const Atlas& atlas) {
+                          const Atlas& atlas, const Terrain& terrain) {
+    constexpr std::size_t most_solids = 100;
+    const bool solid = terrain.rocks().are_solid();
     std::vector<double> ratios;
     double unmasked = 0;
-    for_each_resolved(cores, rocks, 1.8,
-                      [&](const CatalogueRow& rock, const Level& level, double prominence) {
-                          ratios.push_back(prominence / rock.relief_m);
-                          const dvec2 index = level.grid().index(rock.position);
-                          unmasked += atlas.is_rock(level, round_int(index.x), round_int(index.y)) ? 0 : 1;
-                      });
+    for_each_resolved(
+        cores, rocks, 1.8, [&](const CatalogueRow& rock, const Level& level, double prominence) {
+            if (!solid || ratios.size() < most_solids)
+                ratios.push_back((solid ? height_of_solid_m(terrain, rock) : prominence) / rock.relief_m);
+            const dvec2 index = level.grid().index(rock.position);
+            unmasked += atlas.is_rock(level, round_int(index.x), round_int(index.y)) ? 0 : 1;
+        });
     Check check{"A12b", "Catalogued rocks are in the heights"};
     if (ratios.size() >= fewest)
-        check.measurements = {median_ratio("height", ratios),
+        check.measurements = {median_ratio("height", solid ? "function" : "atlas", ratios),
                               {"rocks missing from the mask", "atlas", unmasked, 0, 0, 0}};
     return check;
 }

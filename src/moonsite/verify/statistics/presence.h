@@ -10,6 +10,6 @@ namespace moonsite {
 Check check_craters_present(std::span<const Core> cores, std::span<const CatalogueRow> craters,
                             const Craters& generator);
 Check check_rocks_present(std::span<const Core> cores, std::span<const CatalogueRow> rocks,
-                          const Atlas& atlas);
+                          const Atlas& atlas, const Terrain& terrain);
 
 }  // namespace moonsite

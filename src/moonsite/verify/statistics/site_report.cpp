@@ -83,7 +83,7 @@ SiteReport check_site(const Site& site) {
     std::vector<Check> checks{crater_counts.check,
                               check_craters_present(cores, craters, terrain.craters()),
                               rock_counts.check,
-                              check_rocks_present(cores, rocks, atlas),
+                              check_rocks_present(cores, rocks, atlas, terrain),
                               check_rock_law(config.rocks, terrain.rocks()),
                               spectrum.bands,
                               spectrum.hurst,
