@@ -83,7 +83,8 @@ std::vector<Window> level_chunks(const Level& level) {
 
 Sample sample_level(const Terrain& terrain, const Atlas& atlas, std::size_t index, const Window& window) {
     const Level& level = atlas.levels[index];
-    Sample sample = terrain.sample(level.grid(), window, {.ground = true, .rock_height = true, .grain = false});
+    Sample sample = terrain.sample(level.grid(), window,
+                                   {.ground = true, .rock_height = true, .solids = true, .grain = false});
     for (const SolidRock& solid : sample.solids) {
         for_each_texel(level.grid().covering(solid.area()).clipped(window), [&](int x, int y) {
             constexpr float mark_m = 1e-9F;

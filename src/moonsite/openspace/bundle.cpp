@@ -219,9 +219,7 @@ Bundle make_bundle(const Site& site, const BundleNames& names, bool self_test) {
         bundle.texts[in_folder(BundleNames::site_pointer)] = fs::canonical(site.folder());
     }
 
-    // Drivers pad RGB to four bytes and OpenSpace adds mipmaps; the globe's buffers are 13 MB.
-    const auto texels = [](ivec2 size) { return static_cast<double>(size.x) * size.y; };
-    bundle.gpu_bytes = (texels(layout.atlas_size) + texels(layout.table_size)) * 4 * 4 / 3 + 13e6;
+    bundle.gpu_bytes = gpu_bytes(layout);
     const Moment& morning = tour.views.front().moment;
     bundle.notes = fmt::format("Morning is {} UTC{}{}", format_utc(morning.time),
                                morning.caveat.empty() ? "" : ". ", morning.caveat);
