@@ -98,7 +98,8 @@ local function translation_of(node, translation)
   elseif translation.Type == "LuaTranslation" then
     return scripted(translation.Script, "translation")
   elseif translation.Type == "GlobeTranslation" then
-    return { world.nodes.Moon.InteractionSphere + (world.has_tiles and 8000 or 0), 0, 0 }
+    local has_heights = world.has_tiles and world.properties["Scene.Moon.Renderable.Fade"] > 0
+    return { world.nodes.Moon.InteractionSphere + (has_heights and 8000 or 0), 0, 0 }
   end
   return property(node, "Translation.Position")
 end

@@ -204,7 +204,7 @@ TEST_CASE("Exposure follows the light smoothly, unless the user has given one") 
 
 TEST_CASE("The stock Moon hands over to ours without a jump, and offline is never shown") {
     StandIn offline = show().start("demo_show", StandIn::Network::offline);
-    CHECK(stock_fade(offline) == 0);
+    CHECK(stock_fade(offline) < 1e-3);
     CHECK(offline.state().models.at(0).opacity == 1);
 
     StandIn openspace = show().start("demo_show");

@@ -38,6 +38,16 @@ ExpectedPixel false_colour(const TracedFrame& traced, int x, int y) {
 }  // namespace
 
 Raster<ExpectedPixel> expected_view(const Stage& stage, const View& view, ivec2 size, dvec2 shift_px) {
+    // The tracer blurs the maria over several pixels, which in a small picture would be most of a block.
+    constexpr int least_rows_from_orbit = 200;
+    if (view.pose.from_orbit && size.y < least_rows_from_orbit) {
+        const Raster<ExpectedPixel> larger = expected_view(stage, view, 3 * size, 3.0 * shift_px);
+        Raster<ExpectedPixel> centres({0, 0, size.x, size.y}, {});
+        for_each_texel(centres.window(),
+                       [&](int x, int y) { centres.at(x, y) = larger.at(3 * x + 1, 3 * y + 1); });
+        return centres;
+    }
+
     const Config& config = stage.site.config();
     Scene scene = scene_of(view, stage.site);
     scene.grain = false;
