@@ -5,6 +5,9 @@
 namespace moonsite::testing {
 namespace {
 
+/// The caster knows only height fields. solids_test.cpp has the solid rocks.
+constexpr const char* without_overhangs = "rocks.shape=angular";
+
 struct Share {
     int judged = 0;
     int passed = 0;
@@ -63,7 +66,7 @@ Share shadows_agreeing(const TracedSite& world, const Scene& scene, const dvec3&
 }
 
 void check_shadows(const std::string& kind) {
-    const TracedSite world(kind);
+    const TracedSite world(kind, {without_overhangs});
     for (const double elevation : {12.0, 1.5}) {
         // Toward the lowest part of the skyline, so that there is sunlit ground to judge.
         const std::vector<double>& skyline = world.site.manifest().skyline.elevations_deg;
@@ -140,7 +143,7 @@ TEST_EACH_GROUND("From 40 m up, far from the path too, rocks are labelled and de
                  check_landing_views)
 
 TEST_CASE("The comparison of shadows catches a Sun that is a degree out") {
-    const TracedSite world("mare");
+    const TracedSite world("mare", {without_overhangs});
     const Scene scene = world.scene({7, -12}, 300, {0, -60}, {90, 3}, {256, 192});
     CHECK(shadows_agreeing(world, scene, scene.sun.direction).percent() >= 99.5);
     CHECK(shadows_agreeing(world, scene, bearing(90, 2)).percent() < 99);
@@ -149,7 +152,7 @@ TEST_CASE("The comparison of shadows catches a Sun that is a degree out") {
 TEST_CASE(
     "Each pixel's distance is the brute-force caster's, near the ground, through a long lens and from "
     "orbit") {
-    const TracedSite world("highland", {"rocks.cover=0.05"});
+    const TracedSite world("highland", {"rocks.cover=0.05", without_overhangs});
     struct Case {
         dvec2 map;
         double height_m;

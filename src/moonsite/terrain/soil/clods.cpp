@@ -7,7 +7,7 @@ namespace moonsite {
 namespace {
 
 constexpr double clod_exponent = 3.1;  ///< Counts fall as this power of size.
-constexpr double widest_clod_m = 0.032;
+constexpr double widest_clod_m = 0.036;
 constexpr double least_clod_m = 0.003;
 
 /// This part of them is stone, which is brighter than soil.
@@ -18,7 +18,7 @@ struct Clod {
     Clod(dvec2 centre, double diameter, Random random)
         : place(centre),
           diameter_m(diameter),
-          height_m(diameter_m * random.uniform(0.15, 0.45)),
+          height_m(diameter_m * random.uniform(0.2, 0.48)),
           shade(random.uniform() < pebble_share ? random.uniform(0.15, 0.6) : random.uniform(-0.1, 0.15)) {
         for (glm::vec2& side : sides) side = {random.uniform(-1.5, 1.5), random.uniform(-1.5, 1.5)};
         for (glm::vec2& face : faces) face = {random.uniform(-0.7, 0.7), random.uniform(-0.7, 0.7)};

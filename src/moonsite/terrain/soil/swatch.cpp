@@ -17,7 +17,7 @@ struct OctaveLaw {
     float shade;
 };
 constexpr std::array<OctaveLaw, Swatch::octave_count> octave_laws{
-    {{0, 0.025F}, {0.9F, 0.03F}, {0.85F, 0.045F}, {1, 0.08F}, {1.25F, 0.085F}, {1.25F, 0.085F}}};
+    {{0, 0.025F}, {0.9F, 0.03F}, {0.8F, 0.045F}, {0.9F, 0.08F}, {1.25F, 0.085F}, {1.25F, 0.085F}}};
 
 const OctaveLaw& law_of(int octave) {
     return octave_laws.at(Swatch::coarsest_octave - octave);
@@ -51,7 +51,7 @@ auto evenly(float deviation) {
 
 /// How dense the clods are, relative to their mean, on the coarsest octave. It is log-normal, up to a limit.
 Raster<float> patches_of(Key key) {
-    constexpr double sigma = 0.9;
+    constexpr double sigma = 1;
     constexpr int broadest = Swatch::coarsest_octave + 2;
     Raster<float> density = fractal_noise(key, broadest, Swatch::coarsest_octave, [](int octave) {
         return evenly(octave == broadest ? 0.8F : 0.42F);
@@ -68,7 +68,7 @@ Raster<float> relief_of(double slope, Key key, const Raster<float>& patches, int
     return fractal_noise(key, Swatch::coarsest_octave, octave, [&](int k) {
         const auto height_m = static_cast<float>(std::ldexp(slope * law_of(k).slope, k));
         return [&patches, height_m, finer_by = Swatch::coarsest_octave - k](int x, int y) {
-            return height_m * (0.6F + 0.4F * std::min(patches.at(x >> finer_by, y >> finer_by), 2.5F));
+            return height_m * (0.5F + 0.45F * std::min(patches.at(x >> finer_by, y >> finer_by), 2.5F));
         };
     });
 }
