@@ -11,6 +11,7 @@
 const int SWATCH_COUNT = 3;
 const int SWATCH_OCTAVES = 4;
 const float FINEST_GRAIN_M = 1.0 / 512.0;
+const float TEXEL_OVER_PIXEL = 0.8;  // as an octave starts to fade
 
 // A square that is cut from a swatch, and a point's place in it. Lengths are in the swatch's finest texels.
 struct Cut {
@@ -130,21 +131,23 @@ float grainHorizon(Laid laid, vec2 offset, float height, vec2 heading, float oct
 // One swatch's factor, for a pixel that is `pixel` of its finest texels wide.
 float swatchFactor(int swatch, vec2 texels, float pixel, float strength, Bearing light, Bearing eye) {
     Laid laid = Laid(swatch, Cut[](cutAt(texels, swatch, 0), cutAt(texels, swatch, 1)));
-    float octaves = clamp(log2(pixel), 0.0, float(SWATCH_OCTAVES));
+    float octaves = clamp(log2(TEXEL_OVER_PIXEL * pixel), 0.0, float(SWATCH_OCTAVES));
     vec2 offset = parallax(laid, eye, max(pixel, 1.0), octaves, strength);
     vec4 surface = swatchSurface(laid, offset, octaves);
 
-    // Facets that lean toward the light are brighter, and some lie in shadow. The mean of that is fitted.
-    float facing = max(1.0 - strength * dot(surface.yz, light.heading) / light.rise, 0.0);
-    float horizon = strength * grainHorizon(laid, offset, surface.x, light.heading, octaves);
-    float lit = sqrt(facing) * smoothstep(-0.3, 0.3, 1.0 - horizon / light.rise);
-    float ruggedness = strength * swatchSlope(swatch, octaves) / light.rise;
-    float mean = inversesqrt(sqrt(1.0 + 2.0 * ruggedness * ruggedness));
-
-    // An eye on the light's side, and no higher, sees none of the shadows. Bounced light fills them a little.
+    // An eye on the light's side, and no higher, cannot see into the shadows. To it the light seems higher than it is.
     float tanHalfAzimuth = length(light.heading - eye.heading) / max(length(light.heading + eye.heading), 1e-3);
-    float hidden = exp(-1.5 * tanHalfAzimuth) * min(light.rise / eye.rise, 1.0);
-    return mix(1.0, lit / mean, 0.96 * (1.0 - hidden)) * (1.0 + surface.w * min(strength, 1.0));
+    float hidden = exp(-2.0 * tanHalfAzimuth) * min(light.rise / eye.rise, 1.0);
+    float contrast = strength * sqrt(1.0 - hidden) / light.rise;
+
+    // Facets that lean toward the light are brighter, and some lie in shadow. The mean of that is fitted.
+    float facing = max(1.0 - contrast * dot(surface.yz, light.heading), 0.0);
+    float lit = sqrt(facing) * smoothstep(-0.45, 0.45, 1.0 - contrast * grainHorizon(laid, offset, surface.x, light.heading, octaves));
+    float ruggedness = contrast * swatchSlope(swatch, octaves);
+    float mean = max(inversesqrt(1.0 + 0.6 * ruggedness * ruggedness), 0.3);
+
+    const float BOUNCED = 0.03;  // the light in the shadows
+    return mix(lit / mean, 1.0, BOUNCED) * (1.0 + surface.w * min(strength, 1.0));
 }
 
 // What multiplies a light's reflection from soil at a map position. `texelM` is that of the level there.
@@ -157,7 +160,7 @@ float grainFactor(vec2 map, vec3 normal, vec3 toLight, vec3 toEye, float pixelM,
     float missing = smoothstep(1.0, 2.5, log2(texelM / pixelM));
 
     float factor = 1.0;
-    int swatch = clamp(int(log2(pixelM / FINEST_GRAIN_M)) / SWATCH_OCTAVES, 0, SWATCH_COUNT - 1);
+    int swatch = clamp(int(log2(TEXEL_OVER_PIXEL * pixelM / FINEST_GRAIN_M)) / SWATCH_OCTAVES, 0, SWATCH_COUNT - 1);
     for (bool going = true; going && swatch < SWATCH_COUNT; ++swatch) {
         float finestM = FINEST_GRAIN_M * float(1 << SWATCH_OCTAVES * swatch);
         float lacking = clamp(log2(texelM / finestM) / float(SWATCH_OCTAVES), 0.0, 1.0);
