@@ -140,11 +140,14 @@ float swatchFactor(int swatch, vec2 texels, float pixel, float strength, Bearing
     float hidden = exp(-2.0 * tanHalfAzimuth) * min(light.rise / eye.rise, 1.0);
     float contrast = strength * sqrt(1.0 - hidden) / light.rise;
 
-    // Facets that lean toward the light are brighter, and some lie in shadow. The mean of that is fitted.
+    // Facets that lean toward the light are brighter, and some lie in shadow.
     float facing = max(1.0 - contrast * dot(surface.yz, light.heading), 0.0);
     float lit = sqrt(facing) * smoothstep(-0.45, 0.45, 1.0 - contrast * grainHorizon(laid, offset, surface.x, light.heading, octaves));
-    float ruggedness = contrast * swatchSlope(swatch, octaves);
-    float mean = max(inversesqrt(1.0 + 0.6 * ruggedness * ruggedness), 0.3);
+
+    // The mean of that is fitted. It falls as the ground grows rugged, and the sides that face the eye count for more.
+    float slope = swatchSlope(swatch, octaves);
+    float mean = pow(1.0 + contrast * contrast * slope * slope, -0.29);
+    mean *= 1.0 + min(strength * slope / eye.rise, 0.5) * (0.02 + 0.15 * dot(light.heading, eye.heading));
 
     const float BOUNCED = 0.03;  // the light in the shadows
     return mix(lit / mean, 1.0, BOUNCED) * (1.0 + surface.w * min(strength, 1.0));
