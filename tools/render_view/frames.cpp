@@ -1,8 +1,9 @@
-// Frames with ground truth: --camera and --poses.
+// Frames with ground truth: --camera, --poses and --flight.
 #include <malloc.h>
 
 #include "moonsite/core/error.h"
 #include "moonsite/openspace/standin/shader_frames.h"
+#include "moonsite/scene/flights.h"
 #include "moonsite/scene/trajectory.h"
 #include "moonsite/scene/views.h"
 #include "moonsite/sensors/sequence.h"
@@ -60,7 +61,11 @@ int draw_frames(const RenderRequest& request) {
     mallopt(M_MMAP_THRESHOLD, 12 << 20);
     const Site site(request.site);
     const Tour tour = plan_tour(site, read_rover_csv(site.file("rover_path.csv")));
-    const View& view = tour.named(request.view);
+    std::optional<Flight> flight;
+    if (!request.flight.empty())
+        flight = fly(flight_named(flights_of(site, tour), request.flight), site, site.atlas(), tour);
+    constexpr const char* lamplit_view = "T02";
+    const View& view = tour.named(flight && flight->config.lamp ? lamplit_view : request.view);
     const Instant start = request.time.empty() ? view.moment.time : tour.times.named(request.time).time;
 
     const DataFormat format = parse_data_format(request.format);
@@ -72,7 +77,9 @@ int draw_frames(const RenderRequest& request) {
 
     const Terrain terrain = site.terrain();
     const Tracer tracer(site.config(), terrain_source(terrain), site.props(), usual_camera(rig));
-    sequence.poses = thinned(poses_of(request, site, tracer, rig, start), request.every);
+    sequence.poses = thinned(flight ? frames_of(*flight, site, tour, request.exposure.empty())
+                                    : poses_of(request, site, tracer, rig, start),
+                             request.every);
     print_notices(sequence.poses.notices);
 
     std::optional<TemporaryInstall> installed;

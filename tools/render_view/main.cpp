@@ -21,7 +21,7 @@ ivec2 parse_size(const std::string& text) {
     return size;
 }
 
-/// The options that only --camera and --poses take.
+/// The options that only --camera, --poses and --flight take.
 std::vector<CLI::Option*> add_frame_options(CLI::App& app, RenderRequest& request) {
     auto* samples = app.add_option("--samples", request.samples, "Rays a pixel, from 1 to 256 (default 8)")
                         ->check(CLI::Range(1, 256).description(""))
@@ -59,11 +59,12 @@ int main(int argc, char** argv) {
     RenderRequest request;
     int threads = 0;
     add_site(app, request.site);
-    app.add_option("--view", request.view,
-                   "T01 (default) to T19, or all; for frames, it gives the time and the lamp")
-        ->type_name("ID");
-    app.add_option("--time", request.time, "UTC, morning, noon, evening or night, in place of the view's")
-        ->type_name("WHEN");
+    auto* view = app.add_option("--view", request.view,
+                                "T01 (default) to T19, or all; for frames, it gives the time and the lamp")
+                     ->type_name("ID");
+    auto* time =
+        app.add_option("--time", request.time, "UTC, morning, noon, evening or night, in place of the view's")
+            ->type_name("WHEN");
     app.add_option_function<std::string>(
            "--size", [&](const std::string& text) { request.size = parse_size(text); },
            "In pixels (default 1280x720)")
@@ -95,6 +96,10 @@ int main(int argc, char** argv) {
         ->needs(poses);
     app.add_flag("--follow-ground", request.follow_ground, "Keep every pose of a trajectory at that height")
         ->needs(poses);
+    app.add_option("--flight", request.flight,
+                   "Frames along a flight, 30 a second: descent, look_round, sunset or one of your own")
+        ->type_name("NAME")
+        ->excludes(user_dir, sky, compare, poses, view, time);
     const std::vector<CLI::Option*> frame_options = add_frame_options(app, request);
     add_threads(app, threads);
     add_force(app, request.overwrite);
@@ -105,10 +110,10 @@ int main(int argc, char** argv) {
         "  render-view --compare ~/OpenSpace");
 
     return run_command(app, argc, argv, [&] {
-        const bool frames = !request.cameras.empty() || !request.poses.empty();
+        const bool frames = !request.cameras.empty() || !request.poses.empty() || !request.flight.empty();
         for (const CLI::Option* option : frame_options) {
             if (option->count() > 0 && !frames)
-                throw InputError("{} needs --camera or --poses", option->get_name());
+                throw InputError("{} needs --camera, --poses or --flight", option->get_name());
         }
         int status = 0;
         with_threads(threads, [&] {

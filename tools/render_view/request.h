@@ -21,6 +21,7 @@ struct RenderRequest {
     std::string screenshots;
     std::vector<std::string> cameras;
     std::string poses;
+    std::string flight;
     std::string start;
     bool follow_ground = false;
     std::size_t every = 1;
