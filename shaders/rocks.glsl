@@ -116,9 +116,9 @@ RockTexture rockTexture(vec3 place, float footprint) {
         vec4 noise = latticeNoise(turn * place / cell);
         float resolved = min(cell / footprint - 1.0, 1.0);
         float pit = octave < 2 ? 0.0 : clamp(6.0 * (noise.w - 0.5), 0.0, 1.0);
-        float steepness = octave < 1 ? 0.0 : 0.19 - 0.7 * pit;
+        float steepness = octave < 1 ? 0.0 : 0.14 - 0.55 * pit;
         sum.slope += noise.xyz * turn * (steepness * resolved);
-        sum.shade += (0.14 * noise.w - 0.3 * pit) * resolved;
+        sum.shade += (0.105 * noise.w - 0.25 * pit) * resolved;
         if (octave < 4) sum.blotch += noise.w * resolved;
         cell /= 2.0;
         turn = OCTAVE_TURN * turn;
@@ -151,7 +151,7 @@ RockPoint rockAt(int entry, vec3 point, float footprint) {
 
     // Dust reaches a ragged line above the foot, and lies on the tops of worn rocks.
     float aboveFoot = (at.z - rock.foot) * rock.unit / rock.diameter;
-    float onTop = clamp(2.0 * (normal.z - 1.0) + float(rock.shape) / float(SHAPE_COUNT) + 0.3 * detail.blotch, 0.0, 0.8);
+    float onTop = clamp(2.0 * (normal.z - 1.0) + float(rock.shape) / float(SHAPE_COUNT) + 0.2 * detail.blotch, 0.0, 0.6);
     float bare = clamp(6.0 * aboveFoot - 0.3 * detail.blotch, 0.0, 1.0) * (1.0 - onTop);
 
     float clearance = 0.2 * width - gapAt(rock.shape, at);

@@ -16,7 +16,8 @@ public:
             const dvec3 point = solid.centre + dvec3(mesh.positions[vertex]) * scale;
             return world.frame.cartesian(point, point.z - world.frame.origin_height_m());
         };
-        for (const glm::uvec3& t : mesh.triangles) triangles_.emplace_back(corner(t.x), corner(t.y), corner(t.z));
+        for (const glm::uvec3& t : mesh.triangles)
+            triangles_.emplace_back(corner(t.x), corner(t.y), corner(t.z));
         centre_ = world.frame.cartesian(solid.centre, solid.centre.z - world.frame.origin_height_m());
         reach_m_ = SolidRock::reach / 2 * rock.diameter_m;
     }
@@ -29,7 +30,9 @@ public:
             const dvec3 a = corners[0] - origin;
             const dvec3 b = corners[1] - origin;
             const dvec3 c = corners[2] - origin;
-            const auto passes = [&](const dvec3& from, const dvec3& to) { return glm::dot(glm::cross(from, to), direction) <= 0; };
+            const auto passes = [&](const dvec3& from, const dvec3& to) {
+                return glm::dot(glm::cross(from, to), direction) <= 0;
+            };
             if (!passes(a, b) || !passes(b, c) || !passes(c, a)) continue;
             const dvec3 normal = glm::cross(b - a, c - a);
             const double along_m = glm::dot(a, normal) / glm::dot(direction, normal);
@@ -68,7 +71,8 @@ double outline_overlap(const Frame& frame, const Camera& camera, const Rock& roc
     for_each_texel(frame.truth.window(), [&](int x, int y) {
         const PixelTruth& truth = frame.truth.at(x, y);
         const bool traced = truth.rock_id == rock.id;
-        const bool meshed = mesh.distance_m(camera.eye, ray_of(camera, x, y)) < truth.distance_m + (traced ? 0.03 : 0);
+        const bool meshed =
+            mesh.distance_m(camera.eye, ray_of(camera, x, y)) < truth.distance_m + (traced ? 0.03 : 0);
         both += traced && meshed ? 1 : 0;
         either += traced || meshed ? 1 : 0;
     });
@@ -92,7 +96,8 @@ TEST_CASE("A 20 cm rock 2 m away has its mesh's outline and shadow, at the site 
         for_each_texel(frame.truth.window(), [&](int x, int y) {
             const PixelTruth& truth = frame.truth.at(x, y);
             const dvec3 point = scene.camera.eye + ray_of(scene.camera, x, y) * double{truth.distance_m};
-            if (truth.kind != SurfaceClass::soil || std::isinf(mesh.distance_m(point, scene.sun.direction))) return;
+            if (truth.kind != SurfaceClass::soil || std::isinf(mesh.distance_m(point, scene.sun.direction)))
+                return;
             ++shaded;
             sunlit += truth.sunlit;
         });
@@ -107,8 +112,9 @@ TEST_CASE("Brightness across a rock's face varies by 10 to 35 %, down-Sun and in
         for (const Rock& rock : rocks_of_20_cm(world, {0, 0}, 9)) {
             const Scene scene = scene_of(world, rock, sun, 256);
             const Frame frame = world.tracer.render(scene, one_sample);
+            // The face toward the camera: a square 8 cm wide.
             dvec3 sums(0);
-            for_each_texel(frame.truth.window(), [&](int x, int y) {
+            for_each_texel(frame.truth.window().grown(-107), [&](int x, int y) {
                 const PixelTruth& truth = frame.truth.at(x, y);
                 const double value = frame.radiance.at(x, y).g;
                 if (truth.rock_id == rock.id && truth.sunlit == 1) sums += dvec3(1, value, square(value));
@@ -116,7 +122,8 @@ TEST_CASE("Brightness across a rock's face varies by 10 to 35 %, down-Sun and in
             variations.push_back(std::sqrt(sums.z * sums.x / square(sums.y) - 1));
         }
         std::ranges::sort(variations);
-        fmt::print("Sun at {}: from {:.2f} to {:.2f}, median {:.2f}\n", sun.x, variations[0], variations[8], variations[4]);
+        fmt::print("Sun at {}: from {:.2f} to {:.2f}, median {:.2f}\n", sun.x, variations[0], variations[8],
+                   variations[4]);
         CHECK(variations[4] > 0.10);
         CHECK(variations[4] < 0.35);
     }

@@ -33,11 +33,11 @@ std::uint8_t srgb_tone(float value, const std::uint8_t* table) {
 
 }  // namespace
 
-void LightMeter::add(const glm::vec3& radiance) {
+void LightMeter::add(const glm::vec3& radiance, double importance) {
     ++pixels_;
     if (radiance.g <= 0) return;
-    weights_ += radiance.g;
-    weighted_logarithms_ += radiance.g * std::log2(radiance.g);
+    weights_ += importance * radiance.g;
+    weighted_logarithms_ += importance * radiance.g * std::log2(radiance.g);
 }
 
 double LightMeter::gain(double expected) const {

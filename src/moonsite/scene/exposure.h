@@ -11,7 +11,8 @@ namespace moonsite {
 /// do not, and the reading changes smoothly with the view.
 class LightMeter {
 public:
-    void add(const glm::vec3& radiance);
+    /// A pixel of `importance` 2 counts as two.
+    void add(const glm::vec3& radiance, double importance = 1);
 
     /// What puts the lit ground at a middle grey. With nothing lit in view, it suits a radiance of
     /// `expected`.

@@ -239,7 +239,7 @@ private:
     /// Tries each of a tile's solid rocks, along the chord from `s` to `end`.
     HWY_INLINE void cross_rocks(const TileGeometry& tile, int level, const Chord& chord, Floats s, Floats end,
                                 Mask inside) {
-        RockRays rays{chord.start + chord.per_m * s, chord.per_m, end - s, footprint(chord.t + s)};
+        RockRays rays{chord.start + chord.per_m * s, chord.per_m, end - s, 0};
         const Floats t = chord.t + s;
         if constexpr (query == Query::distance) {
             rays.length_m = min(rays.length_m, answer_ - t);
@@ -254,6 +254,8 @@ private:
             const Mask near = inside & rays.may_touch(solid, *eye_);
             if (!any(near)) continue;
             const RockInLevel rock(solid, *eye_, *cache_, level);
+            // The footprint at the rock itself, so that a hit does not depend on where the search began.
+            rays.footprint_m = footprint(t + (from_eye(solid.centre, *eye_) - rays.start).dot(rays.per_m));
             if constexpr (query == Query::distance) {
                 const Floats hit_m = rock.distance_m(rays, near);
                 const Mask hit = hit_m < never;
@@ -299,7 +301,8 @@ private:
             // The ray is deepest at the cell's exit, or where the ground turns over within it.
             const Floats deepest = select(a > 0, min(max(-b / (2 * a), 0), length), length);
             const Floats depth_m = -multiply_add(multiply_add(a, deepest, b), deepest, c) * tile.step_m;
-            answer_ = select(testing & (depth_m > 0), answer_ + depth_m / max(t + deepest, 1e-9F), answer_);
+            const Floats reach_m = max(t + deepest + tile.softness_m, 1e-9F);
+            answer_ = select(testing & (depth_m > 0), answer_ + depth_m / reach_m, answer_);
             live_ = live_ & (answer_ <= most_lift_);
         }
     }

@@ -9,7 +9,7 @@ namespace {
 /// This gives back what the drawn ones take. It is fitted, so that level soil is as bright resolved as
 /// unresolved.
 float without_drawn_clods(const SoilPoint& soil, float cos_phase) {
-    return 1 + 0.27F * soil.grain * (1 - cos_phase) * square(1 - cos_phase);
+    return 1 + 0.45F * soil.grain * (1 - cos_phase) * square(1 - cos_phase);
 }
 
 }  // namespace

@@ -85,9 +85,9 @@ struct RockTexture {
             const Floats resolved = clamped(cell / footprint - 1);
             // The shape has the relief of the first octave. The highest values of the rest become pits.
             const Floats pit = octave < 2 ? 0 : clamped(6 * (noise.value - 0.5F));
-            const Floats steepness = octave < 1 ? 0 : 0.19F - 0.7F * pit;
+            const Floats steepness = octave < 1 ? 0 : 0.14F - 0.55F * pit;
             slope = slope + transformed(glm::transpose(turn), noise.gradient) * (steepness * resolved);
-            shade = shade + (0.14F * noise.value - 0.3F * pit) * resolved;
+            shade = shade + (0.105F * noise.value - 0.25F * pit) * resolved;
             if (octave < 4) blotch = blotch + noise.value * resolved;
             cell /= 2;
         }
@@ -146,7 +146,7 @@ public:
         // Dust reaches a ragged line above the foot, and lies on the tops of worn rocks.
         const Floats above_foot = (at.z - solid_->foot) * (solid_->unit_m * per_diameter);
         const float wear = static_cast<float>(solid_->shape_number) / rock_shape_count;
-        const Floats on_top = clamped(2 * (normal.z - 1) + wear + 0.3F * texture.blotch, 0, 0.8F);
+        const Floats on_top = clamped(2 * (normal.z - 1) + wear + 0.2F * texture.blotch, 0, 0.6F);
         const Floats bare = clamped(6 * above_foot - 0.3F * texture.blotch) * (1 - on_top);
 
         // Along the line from the centre, a gap of the whole radius is the whole offset.

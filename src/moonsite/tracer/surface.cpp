@@ -201,8 +201,9 @@ void add_points(TileReader& tiles, const Anchor& anchor, float widest_m, std::sp
 
         const EachTriple ups(up);
         // The grain that is drawn comes out of the roughness that Hapke's model supplies.
+        constexpr float roughness_per_grain = 0.8F;  // fitted
         const Floats grain = select(on_rock, 0, soil.grain);
-        const Floats tan_theta = sqrt(max(soil.tan_theta * soil.tan_theta - grain, 0));
+        const Floats tan_theta = sqrt(max(soil.tan_theta * soil.tan_theta - roughness_per_grain * grain, 0));
         const EachTriple soils({soil.albedo * surface.albedo, surface.bare, tan_theta});
         const std::array grains = each_lane(grain);
         const EachTriple sizes({height_m - 1e-3F, footprint_m, ground.level});

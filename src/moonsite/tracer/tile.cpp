@@ -77,9 +77,12 @@ TileHeights::TileHeights(const Sample& sample) : grain_variance(sample.grain_var
     }
 }
 
-TileGeometry::TileGeometry(const TileName& name, const TileHeights& own, const TileHeights* parent)
+TileGeometry::TileGeometry(const TileName& name, const TileHeights& own, const TileHeights* parent,
+                           double texel_m)
     : rocks(own.rocks) {
     for (const SolidRock& rock : rocks) rocks_top_m = std::max(rocks_top_m, rock.bounds.max.z);
+    constexpr double softness_per_slope = 200;  // Fitted to photographs; in texels.
+    softness_m = static_cast<float>(softness_per_slope * std::sqrt(own.grain_variance) * texel_m);
     VertexHeights fine;
     for (int y = 0; y < side; ++y)
         std::copy_n(&own.above_base_m[TileHeights::index(0, y)], side, &fine[std::size_t{side} * y]);

@@ -53,7 +53,7 @@ struct TileGeometry {
     static constexpr int pyramid_width = tile_side >> least_scale;
 
     /// `parent` is the tile of the next level that holds this one, or null if there is to be no blending.
-    TileGeometry(const TileName& name, const TileHeights& own, const TileHeights* parent);
+    TileGeometry(const TileName& name, const TileHeights& own, const TileHeights* parent, double texel_m);
 
     /// Nodes of 2^scale cells, up to a whole tile, start at this row of `maxima`.
     static int first_row(int scale) { return 2 * pyramid_width - (2 * tile_side >> scale); }
@@ -68,6 +68,10 @@ struct TileGeometry {
     double rocks_top_m = -HUGE_VAL;    ///< Above the sphere.
     double base_m = 0;                 ///< The height of code 0 above the sphere.
     float step_m = 0;
+
+    /// Grain has crumbs finer than any texel, which fray the edges of its shadows. So it shades a point as if
+    /// it were this much further away, where the penumbra is wider.
+    float softness_m = 0;
     float detail_m = 0;  ///< The most that this level stands above the next.
     std::array<std::int32_t, std::size_t{side} * side>
         codes;  ///< Its own in the low half, the next's in the high.

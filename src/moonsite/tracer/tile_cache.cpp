@@ -68,9 +68,11 @@ TileCache::TilePointer TileCache::get(const TileName& name) const {
 const TileGeometry* TileCache::geometry_of(const TileName& name, const Tile& tile) const {
     if (!tile.heights) return nullptr;
     std::call_once(tile.geometry_made, [&] {
-        const TilePointer parent =
-            source_.detail == Detail::blended && name.level < last_level() ? get({name.level + 1, name.x >> 1, name.y >> 1}) : nullptr;
-        tile.geometry.emplace(name, *tile.heights, parent ? &*parent->heights : nullptr);
+        const TilePointer parent = source_.detail == Detail::blended && name.level < last_level()
+                                       ? get({name.level + 1, name.x >> 1, name.y >> 1})
+                                       : nullptr;
+        tile.geometry.emplace(name, *tile.heights, parent ? &*parent->heights : nullptr,
+                              lattice(name.level).texel_m);
     });
     return &*tile.geometry;
 }

@@ -85,9 +85,11 @@ public:
 
         for (int y = rows_.y; y < rows_.y_end(); y += 2) {
             for (int x = 0; x < rows_.width; x += 2) {
-                const SurfaceClass kind = frame_.truth.at(x, y).kind;
-                if (kind == SurfaceClass::soil || kind == SurfaceClass::rock)
-                    frame_.meter.add(frame_.radiance.at(x, y));
+                const PixelTruth& truth = frame_.truth.at(x, y);
+                if (truth.kind != SurfaceClass::soil && truth.kind != SurfaceClass::rock) continue;
+                // Under a grazing Sun only the tips of clods are lit, and the shadow round them would
+                // outweigh them.
+                frame_.meter.add(frame_.radiance.at(x, y), 1 + 7 * truth.sunlit);
             }
         }
         parallel_for_each(jobs, [&](const Window& job) { add_sky(job); });

@@ -18,7 +18,7 @@ struct Clod {
     Clod(dvec2 centre, double diameter, Random random)
         : place(centre),
           diameter_m(diameter),
-          height_m(diameter_m * random.uniform(0.2, 0.48)),
+          height_m(diameter_m * random.uniform(0.16, 0.44)),
           shade(random.uniform() < pebble_share ? random.uniform(0.15, 0.6) : random.uniform(-0.1, 0.15)) {
         for (glm::vec2& side : sides) side = {random.uniform(-1.5, 1.5), random.uniform(-1.5, 1.5)};
         for (glm::vec2& face : faces) face = {random.uniform(-0.7, 0.7), random.uniform(-0.7, 0.7)};

@@ -17,7 +17,7 @@ struct OctaveLaw {
     float shade;
 };
 constexpr std::array<OctaveLaw, Swatch::octave_count> octave_laws{
-    {{0, 0.025F}, {0.9F, 0.03F}, {0.8F, 0.045F}, {0.9F, 0.08F}, {1.25F, 0.085F}, {1.25F, 0.085F}}};
+    {{0, 0.02F}, {0.75F, 0.03F}, {0.95F, 0.05F}, {1.2F, 0.075F}, {1.5F, 0.075F}, {1.5F, 0.075F}}};
 
 const OctaveLaw& law_of(int octave) {
     return octave_laws.at(Swatch::coarsest_octave - octave);
@@ -28,7 +28,7 @@ Window window_of(int octave) {
     return Window{0, 0, Swatch::side(octave), Swatch::side(octave)}.grown(16);
 }
 
-/// White noise at each octave from `coarsest` down to `octave`, smoothly enlarged and added up.
+/// Noise at each octave from `coarsest` down to `octave`, smoothly enlarged and added up.
 /// `deviations_of(octave)` gives a function of x and y that scales each value.
 template <class DeviationsOf>
 Raster<float> fractal_noise(Key key, int coarsest, int octave, const DeviationsOf& deviations_of) {
@@ -36,12 +36,23 @@ Raster<float> fractal_noise(Key key, int coarsest, int octave, const DeviationsO
     Raster<float> sum = octave < coarsest
                             ? upsample(fractal_noise(key, coarsest, octave + 1, deviations_of), window)
                             : Raster<float>(window, 0);
-    Buffer<float> noise(static_cast<std::size_t>(window.width) * window.height);
-    white_noise(key.hashed_with(octave), 0, window.width, window.height, noise.data());
-    const auto per_unit = static_cast<float>(1 / std::sqrt(noise_variance));
+    const std::ptrdiff_t width = window.width + 16;
+    Buffer<float> noise(static_cast<std::size_t>(width) * (window.height + 2));
+    white_noise(key.hashed_with(octave), 0, static_cast<int>(width), window.height + 2, noise.data());
+
+    // Weights of 1, 3, 1 each way round off the band's square edge, which would show as stripes along the
+    // lattice.
+    const auto per_unit = static_cast<float>(1 / (11 * std::sqrt(noise_variance)));
     const auto deviation = deviations_of(octave);
-    const float* next = noise.data();
-    for_each_texel(window, [&](int x, int y) { sum.at(x, y) += *next++ * per_unit * deviation(x, y); });
+    std::vector<float> row(width);
+    for (int y = window.y; y < window.y_end(); ++y) {
+        const float* below = &noise[(y - window.y) * width];
+        for (std::ptrdiff_t i = 0; i < width; ++i)
+            row[i] = below[i] + 3 * below[i + width] + below[i + 2 * width];
+        for (int i = 0; i < window.width; ++i)
+            sum.at(window.x + i, y) +=
+                (row[i] + 3 * row[i + 1] + row[i + 2]) * per_unit * deviation(window.x + i, y);
+    }
     return sum;
 }
 
@@ -68,7 +79,7 @@ Raster<float> relief_of(double slope, Key key, const Raster<float>& patches, int
     return fractal_noise(key, Swatch::coarsest_octave, octave, [&](int k) {
         const auto height_m = static_cast<float>(std::ldexp(slope * law_of(k).slope, k));
         return [&patches, height_m, finer_by = Swatch::coarsest_octave - k](int x, int y) {
-            return height_m * (0.5F + 0.45F * std::min(patches.at(x >> finer_by, y >> finer_by), 2.5F));
+            return height_m * (0.68F + 0.32F * std::min(patches.at(x >> finer_by, y >> finer_by), 2.5F));
         };
     });
 }
