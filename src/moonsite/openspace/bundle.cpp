@@ -62,6 +62,7 @@ Json meter_data(const AutoExposure& meter) {
             {"darkest_radiance", AutoExposure::darkest_radiance},
             {"least_depression", AutoExposure::least_depression},
             {"lean", AutoExposure::lean},
+            {"phase_weight", AutoExposure::phase_weight},
             {"half_dip_m", AutoExposure::half_dip_m},
             {"globe_albedo", AutoExposure::globe_albedo},
             {"dusk_deg", AutoExposure::dusk_deg},

@@ -38,12 +38,14 @@ double AutoExposure::exposure(const Scene& scene) const {
         const double in_view = elevation + dip_deg;
         const double risen =
             smooth_step((in_view + dark_deg - lamp * lamp_advance_deg) / (dark_deg - dusk_deg));
-        const double incidence = std::sin(radians(std::max({elevation, in_view / 2, 0.0}))) + lean;
-        // Lommel and Seeliger's law. A dome looks every way at once, so the phase counts only by half.
-        const double phase =
-            std::sqrt(at_phase(degrees(angle_between(body.direction, to_eye))) * at_phase(60));
+        const double phase = angle_between(body.direction, to_eye);
+        const double incidence =
+            std::sin(radians(std::max({elevation, in_view / 2, 0.0}))) + lean * (1 - 0.9 * phase / pi);
+        const double scattered =
+            at_phase(60) * std::pow(at_phase(degrees(phase)) / at_phase(60), phase_weight);
         const double albedo = std::lerp(1.0, globe_albedo, dip_deg / 90);
-        return albedo * phase * 2 * incidence / (incidence + glm::dot(to_eye, up)) *
+        // Lommel and Seeliger's law.
+        return albedo * scattered * 2 * incidence / (incidence + glm::dot(to_eye, up)) *
                std::pow(set_light, 1 - risen);
     };
     const double earth_phase = angle_between(scene.sun.direction, -scene.earth.direction);

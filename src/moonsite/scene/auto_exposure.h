@@ -29,8 +29,13 @@ struct AutoExposure {
     /// The sine of the angle below level at which a standing eye sees most of its ground.
     static constexpr double least_depression = 0.3;
 
-    /// The slopes that a low light still reaches lean toward it, by about this sine.
-    static constexpr double lean = 0.06;
+    /// The slopes that a low light still reaches lean toward it. The eye sees the steepest of them when the
+    /// light is behind it, and then they lean by about this sine.
+    static constexpr double lean = 0.07;
+
+    /// A dome looks every way at once, so the view's own phase counts only by this much beside a middling
+    /// one.
+    static constexpr double phase_weight = 0.7;
 
     /// From higher up, lit ground is in view further into the night: by half a right angle at this height.
     static constexpr double half_dip_m = 500e3;

@@ -96,6 +96,16 @@ double dip_to_path_deg(const RoverPath& path, const RoverConfig& rover) {
     return std::clamp(degrees(std::atan(rise_m / ahead_m)) - here.pitch_deg, -25.0, 0.0) - 4;
 }
 
+/// The meter takes the ground to be level. Ground that rises toward a low Sun is lit more thinly, and wants
+/// this much more gain.
+double gain_for_slope(const dvec3& sun, const Skyline& skyline) {
+    constexpr double least_deg = 3;
+    constexpr double slope_per_skyline = 0.7;
+    const double level_deg = std::max(elevation_deg(sun), least_deg);
+    const double rise_deg = std::max(elevation_deg(sun) - skyline.clearance_deg(sun), 0.0);
+    return level_deg / std::max(level_deg - slope_per_skyline * rise_deg, least_deg);
+}
+
 }  // namespace
 
 Scene scene_of(const View& view, const Site& site) {
@@ -213,6 +223,11 @@ Tour plan_tour(const Site& site, const RoverPath& path) {
     }
     for (View& view : tour.views) {
         if (view.follows_light) view.lighting.exposure = tour.meter.exposure(scene_of(view, site));
+    }
+    if (fitted) {
+        View& facing_sun = *std::ranges::find(tour.views, "T11", &View::id);
+        facing_sun.lighting.exposure +=
+            exposure_of(gain_for_slope(sky_from_site(frame, evening.time).sun, site.manifest().skyline));
     }
     return tour;
 }
