@@ -63,6 +63,11 @@ TEST_CASE_METHOD(WithSite, "The self-test passes with rays 1/512 pixel off, and 
     }
 }
 
+TEST_CASE("Any radiance has a display code") {
+    for (const float value : {-8e-11F, -HUGE_VALF, std::nanf("")}) CHECK(shown_as(value, Tone::srgb) == 0);
+    CHECK(shown_as(HUGE_VALF, Tone::srgb) == 255);
+}
+
 TEST_CASE("Lit ground is a middle grey by day, at sunset and by earthshine") {
     const Scratch scratch;
     const Site site(make_site(small_site({"finest_texel_m=0.125", "rover.waypoints_m=[[50,0],[-50,0]]"}),

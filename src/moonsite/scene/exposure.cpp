@@ -27,8 +27,9 @@ const std::vector<std::uint8_t>& display_table() {
     return table;
 }
 
+/// Rounding can leave a radiance just under 0. That and NaN are black.
 std::uint8_t srgb_tone(float value, const std::uint8_t* table) {
-    return table[static_cast<int>(std::sqrt(std::min(1.0F, value / white)) * display_steps)];
+    return table[value > 0 ? static_cast<int>(std::sqrt(std::min(1.0F, value / white)) * display_steps) : 0];
 }
 
 }  // namespace
@@ -56,8 +57,7 @@ std::uint8_t openspace_tone(float value) {
 }
 
 std::uint8_t shown_as(float value, Tone tone) {
-    return tone == Tone::srgb ? srgb_tone(std::max(value, 0.0F), display_table().data())
-                              : openspace_tone(value);
+    return tone == Tone::srgb ? srgb_tone(value, display_table().data()) : openspace_tone(value);
 }
 
 void display(const Raster<glm::vec3>& radiance, double gain, Tone tone, Image& image) {
