@@ -96,10 +96,10 @@ TEST_CASE("The user's craters and rocks are where and as large as they say") {
     CHECK(ground_at(with_list(scratch, "craters", sheet, flat), {32, -21}, 0.0625) ==
           Approx(ground_at(metres, {32, -21}, 0.0625)).margin(1e-4));
 
-    const Terrain rocky =
-        with_list(scratch, "rocks", "x_m,y_m,diameter_m,height_m\n5.03125,7.03125,2,1.25\n");
-    CHECK(rocky.sample({0.0625}, {80, 112, 1, 1}, {.rock_height = true}).rock_height.at(80, 112) ==
-          Approx(1.25).epsilon(1e-4));
+    const Terrain rocky = with_list(scratch, "rocks", "x_m,y_m,diameter_m,height_m\n5.03125,7.03125,2,1.25\n",
+                                    {"rocks.shape=angular"});
+    CHECK(rocky.sample({0.0625}, {80, 112, 1, 1}, {.rock_height = true, .grain = false})
+              .rock_height.at(80, 112) == Approx(1.25).epsilon(1e-4));
 
     const auto refused = [&](std::string_view csv) {
         return refusal([&] { with_list(scratch, "rocks", csv); });

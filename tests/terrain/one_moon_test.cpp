@@ -125,8 +125,7 @@ TEST_CASE("Near the site the ground follows the site's laws, whatever the map sa
             std::max(steepest, std::hypot(change(x + 1, y) - change(x, y), change(x, y + 1) - change(x, y)) /
                                    grid.texel_m);
     });
-    fmt::print("{} {} {}\n", place, preset, degrees(steepest));
-    CHECK(degrees(steepest) < 0.5);
+    CHECK(degrees(steepest) < 0.1);
 }
 
 TEST_CASE("Ground that is asked to be flat stays flat under the globe") {

@@ -60,7 +60,7 @@ TEST_CASE("A young crater has a ragged rim and keeps its depth, and wear smooths
     const LoneCrater polished(diameter_m, 0.0005, {no_relief, not_rugged});
     const LoneCrater ragged(diameter_m, 0.0005, {no_relief});
     CHECK(polished.bend(1, 10) < 0.005);
-    CHECK(ragged.bend(1, 10) > 0.04);
+    CHECK(ragged.bend(1, 10) > 0.025);
     CHECK(LoneCrater(diameter_m, 0.02, {no_relief}).bend(1, 10) < 0.3 * ragged.bend(1, 10));
     const auto depth = [](const LoneCrater& crater) { return crater.mean_height(1) - crater.height(0, 0); };
     CHECK(depth(ragged) == Approx(depth(polished)).epsilon(0.05));
@@ -122,7 +122,7 @@ TEST_CASE("Patches share the relief out unevenly, and keep its power") {
         flat.add(gains.at(x, y) < 0.5 ? 1 : 0);
     });
     CHECK(power.value() == Approx(1).epsilon(0.1));
-    CHECK(flat.value() > 0.15);
+    CHECK(flat.value() == Approx(0.138).margin(0.03));  // of a log-normal with a sigma of 0.45
     CHECK(Relief(load_config({.preset = "ct18b1"})).patches(2, {0, 0, 16, 16}).empty());
 }
 

@@ -164,9 +164,12 @@ TEST_CASE("Wear is diffusion: it keeps a crater's volume and follows the exact s
 }
 
 TEST_CASE("A rock's id and albedo mark exactly its texels") {
-    const Terrain terrain(load_config({.preset = GENERATE("mare", "ct18b1")}));
+    const std::string shape = GENERATE("angular", "cap");
+    const Terrain terrain(
+        load_config({.preset = shape == "cap" ? "ct18b1" : "mare", .settings = {"rocks.shape=" + shape}}));
     const Grid grid{0.04};
-    const Sample sample = terrain.sample(grid, grid.covering(plot), {.rock_id = true, .albedo = true});
+    const Sample sample =
+        terrain.sample(grid, grid.covering(plot), {.rock_id = true, .albedo = true, .grain = false});
     std::map<std::uint64_t, Rock> rocks;
     terrain.rocks().for_each(plot.grown(8), 0,
                              [&](const Rock& rock) { REQUIRE(rocks.emplace(rock.id, rock).second); });
