@@ -54,6 +54,7 @@ public:
     const Config& config() const { return config_; }
     const SiteFrame& frame() const { return frame_; }
     const Relief& relief() const { return relief_; }
+    const Geography& geography() const { return geography_; }
     const Craters& craters() const { return craters_; }
     const Rocks& rocks() const { return rocks_; }
 
@@ -89,6 +90,7 @@ private:
     std::vector<StoredDem> dems_;
     std::vector<StoredDem> mosaics_;
     Relief relief_;
+    Geography geography_;
     Craters craters_;
     CraterRelief crater_relief_;
     Rocks rocks_;
