@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 // How much of each light reaches a point of the site, directly and by way of the ground.
 
-// A shadow ray sees distant ground at about the width of the Sun's penumbra there, which hides finer detail.
+// A shadow ray sees distant ground at about the width of the Sun's penumbra there, which hides finer detail. A lamp
+// has no penumbra.
 const float SHADOW_SPREAD = 1.0 / 64.0;
 
 // The part of a disk that a straight horizon leaves, when a ray at its bottom must be lifted `lift` of `mostLift`.
@@ -19,14 +20,16 @@ float visibleFraction(Light light, float range, vec3 fromEye, vec3 up, Footing f
     float halfLift = light.radius / max(length(upward), 1e-3);
     vec3 toBottom = normalize(light.direction - upward * halfLift);
     float clearOfRounding = 1e-6 * length(fromEye);
+    float spread = light.radius > 0.0 ? SHADOW_SPREAD : 1e-12;
+    float nextShare = light.radius > 0.0 ? footing.nextShare : 0.0;
     vec2 visible = vec2(1.0);
-    for (int next = footing.nextShare > 0.0 ? 1 : 0; next >= 0; --next) {
+    for (int next = nextShare > 0.0 ? 1 : 0; next >= 0; --next) {
         int level = footing.level + next;
         Ray ray = Ray(fromEye + up * ((next == 0 ? footing.rises.x : footing.rises.y) + clearOfRounding), toBottom);
-        Query query = Query(true, ray, footprint, SHADOW_SPREAD, 2.0 * halfLift, light.direction);
+        Query query = Query(true, ray, footprint, spread, 2.0 * halfLift, light.direction);
         visible = vec2(diskLeft(march(query, marchFrom(0.0, range, level, LEAF_SCALE)).lift, query.mostLift), visible.x);
     }
-    return visible.x + footing.nextShare * (visible.y - visible.x);
+    return visible.x + nextShare * (visible.y - visible.x);
 }
 
 // A lamp above the eye sends its rays over the eye's, so no ground that the eye sees is in its shadow.

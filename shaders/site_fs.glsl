@@ -141,6 +141,7 @@ Fragment getFragment() {
     // Light it. One loop serves the lights that matter, since a software renderer runs both sides of a branch.
     Light sun = sunLight(eye + fromEye);
     int lights = (isNoticeable(sun) ? SUN_BIT : 0) | (isNoticeable(earthLight()) ? EARTH_BIT : 0) | (liveLamp() > 0.0 ? LAMP_BIT : 0);
+    vec2 map = eyeUp.xy * MOON_RADIUS_M + point.position;
     vec3 radiance = vec3(0.0);
     float sunVisibility = 0.0;
     for (lights = landed ? lights : 0; lights != 0; lights &= lights - 1) {
@@ -150,12 +151,13 @@ Fragment getFragment() {
         float range = isLamp ? length(lampFromEye() - fromEye) : NEVER;
         float visible = visibility(light, range, isLamp && !lampCastsShadows(), seen, point.up, footprint);
         if (isSun) sunVisibility = visible;
-        if (visible > 0.0 && seen.isSoil && liveGrain()) {
-            vec2 map = eyeUp.xy * MOON_RADIUS_M + point.position;
-            visible *= grainFactor(map, seen.normal, light.direction, -direction, pixelM, ground.texel, ground.albedo);
-        }
-        radiance += unshadowed(light, seen, -direction) * visible;
-        if (!isLamp) radiance += groundRadiance(light, point.up) * seen.shine;
+
+        // In a shadow the grain shows by bounced light, which comes from the slopes that face the light.
+        vec3 from = visible > 0.0 ? light.direction : normalize(0.6 * point.up - light.direction);
+        float grain = 1.0;
+        if (seen.isSoil && liveGrain()) grain = grainFactor(map, seen.normal, from, -direction, pixelM, ground.texel, ground.albedo);
+        radiance += unshadowed(light, seen, -direction) * (visible * grain);
+        if (!isLamp) radiance += groundRadiance(light, point.up) * seen.shine * (visible > 0.0 ? 1.0 : mix(1.0, grain, 0.6));
     }
     if (!landed) discard;
 

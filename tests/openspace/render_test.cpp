@@ -31,6 +31,7 @@ std::vector<Fault> faults() {
         {"a Sun 5 % bright", "controls.asset", "view.sun)", "1.05 * view.sun)", {check_sunlight, of_globe("C07")}},
         {"an Earth 5 % bright", "controls.asset", "view.earth)", "1.05 * view.earth)", {check_earthshine}},
         {"a bounce 2 % bright", "site_fs.glsl", "tint * viewFactor", "1.02 * tint * viewFactor", {check_bounce}},
+        {"rocks 10 % bright", "site_fs.glsl", "*= rock.albedo", "*= 1.1 * rock.albedo", {check_sunlight}},
         {"no shadow hiding", "lighting.glsl", "surge * SOIL_BS0", "0.0", {check_lamp_surge, check_glow}},
         {"Hapke and Lambert swapped", "lighting.glsl", "== MODE_LAMBERT", "!= MODE_LAMBERT",
          {of_globe("C07b"), of_globe("C07c")}},

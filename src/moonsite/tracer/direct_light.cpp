@@ -20,9 +20,11 @@ float disk_left(float hidden) {
     return static_cast<float>(disk_above(1 - 2 * hidden));
 }
 
-/// Where levels step, soil is shadowed in its own level and in the next, which has this share.
-float next_levels_share(const TileCache& cache, const SurfacePoint& point) {
-    if (cache.source().detail == Detail::blended || point.prop.number > 0 || point.rock_id != 0) return 0;
+/// Where levels step, soil is shadowed from a disk in its own level and in the next, which has this share.
+float next_levels_share(const TileCache& cache, const SurfacePoint& point, float light_radius) {
+    if (cache.source().detail == Detail::blended || light_radius == 0 || point.prop.number > 0 ||
+        point.rock_id != 0)
+        return 0;
     return cache.blend(point.level, point.footprint_m);
 }
 
@@ -116,7 +118,7 @@ void DirectLight::add_light(int light, PointBatch& batch, const Care& care, Sour
         facing_.push_back(i);
         if ((known.clear & bit) != 0) continue;
         aim(batch.points[i], source, rays_.emplace_back());
-        if (next_levels_share(cache, batch.points[i]) > 0)
+        if (next_levels_share(cache, batch.points[i], source.radius) > 0)
             aim(in_next_level(*world_, batch.points[i]), source, rays_.emplace_back());
     }
     if (!rays_.empty() && light < first_lamp) {
@@ -140,7 +142,7 @@ void DirectLight::add_light(int light, PointBatch& batch, const Care& care, Sour
         float visible = 1;
         if ((known.clear & bit) == 0) {
             visible = left_by(ray++);
-            if (const float share = next_levels_share(cache, batch.points[i]); share > 0)
+            if (const float share = next_levels_share(cache, batch.points[i], source.radius); share > 0)
                 visible = std::lerp(visible, left_by(ray++), share);
             if (visible == 0) {
                 known.hidden |= bit;
@@ -161,14 +163,15 @@ void DirectLight::aim(const SurfacePoint& point, const Source& source, Ray& ray)
     // It aims at the bottom of the disk, and may be lifted as far as the top.
     const vec3 upward = point.up - source.direction * glm::dot(point.up, source.direction);
     const float per_lift = source.radius / std::max(glm::length(upward), 1e-3F);
-    // The shaders' shadow rays enter no finer level than their point's.
+    // The shaders' shadow rays enter no finer level than their point's, and toward a lamp no coarser.
     const TileCache& cache = world_->tiles.cache();
-    const double finest_m = cache.source().detail == Detail::stepped ? cache.lattice(point.level).texel_m : 0;
+    const bool stepped = cache.source().detail == Detail::stepped;
+    const double finest_m = stepped ? cache.lattice(point.level).texel_m : 0;
     ray = {.origin = point.position,
            .direction = glm::normalize(source.direction - upward * per_lift),
            .end_m = source.distance_m,
            .footprint_m = std::max(point.footprint_m, static_cast<float>(finest_m)),
-           .spread = shadow_spread,
+           .spread = stepped && source.radius == 0 ? 1e-12F : shadow_spread,
            .lift = 2 * per_lift};
 }
 

@@ -19,11 +19,24 @@ struct FullyLit {
     }
 };
 
-/// Of the pixels that are fully lit by a distant light, those with the tracer's brightness.
-Tally lit_by(const Stage& stage, const DrawnFrame& drawn, const TracedFrame& traced, const FullyLit& is_lit,
-             const dvec3& light, double irradiance) {
+/// The share of pixels that have the tracer's brightness. A solid rock is met by steps, which the two
+/// renderers take differently, so at its rim they see other bumps. Such rocks are judged apart.
+void add_agreement(Check& check, const DrawnFrame& drawn, const TracedFrame& traced,
+                   const std::function<Verdict(int, int)>& agrees) {
+    const auto tally = [&](int spacing, bool of_rocks) {
+        return tally_pixels(drawn.picture, spacing, [&](int x, int y) {
+            return traced.is_solid_rock(x, y) == of_rocks ? agrees(x, y) : std::nullopt;
+        });
+    };
+    add_share(check, "of pixels within 3 %", tally(4, false), 99.8);
+    add_share(check, "of solid rocks' pixels within 3 %", tally(1, true), 75);
+}
+
+/// The same for the pixels that are fully lit by a distant light.
+void add_lit_by(Check& check, const Stage& stage, const DrawnFrame& drawn, const TracedFrame& traced,
+                const FullyLit& is_lit, const dvec3& light, double irradiance) {
     const ShaderBounce bounce(stage);
-    return tally_pixels(drawn.picture, 4, [&](int x, int y) -> Verdict {
+    add_agreement(check, drawn, traced, [&](int x, int y) -> Verdict {
         if (!is_lit(x, y)) return std::nullopt;
         const double expected =
             traced.green(x, y) + traced.scene.gain * irradiance * bounce(traced, x, y, light);
@@ -37,12 +50,11 @@ Check check_lamplight(Stage& stage) {
     Check check{"C01", "Lamplit ground", {}, "the lamp lights too little ground in T06"};
     const DrawnFrame& drawn = stage.view("T06");
     const TracedFrame& traced = stage.traced_view("T06");
-    const Tally tally = tally_pixels(drawn.picture, 4, [&](int x, int y) -> Verdict {
+    add_agreement(check, drawn, traced, [&](int x, int y) -> Verdict {
         if (!drawn.is_terrain(x, y) || !traced.is_terrain(x, y) || traced.green(x, y) < faintest)
             return std::nullopt;
         return within(drawn.green(x, y), traced.green(x, y), 0.03);
     });
-    add_share(check, "of pixels within 3 %", tally, 99.8);
     return check;
 }
 
@@ -50,10 +62,8 @@ Check check_sunlight(Stage& stage) {
     Check check{"C02", "Sunlit ground", {}, "too little ground sees the whole Sun in T01"};
     const TracedFrame& traced = stage.traced_view("T01");
     const Scene& scene = traced.scene;
-    add_share(check, "of pixels within 3 %",
-              lit_by(stage, stage.view("T01"), traced, {stage.view("T09"), traced}, scene.sun.direction,
-                     sunlight(scene)),
-              99.8);
+    add_lit_by(check, stage, stage.view("T01"), traced, {stage.view("T09"), traced}, scene.sun.direction,
+               sunlight(scene));
     return check;
 }
 
@@ -87,7 +97,8 @@ Check check_lamp_surge(Stage& stage) {
     const DrawnFrame drawn_plain = stage.shoot(in_mode(drawn.scene, Mode::no_opposition));
     const TracedFrame traced_plain = stage.trace(in_mode(traced.scene, Mode::no_opposition));
     const Tally tally = tally_pixels(drawn.picture, 8, [&](int x, int y) -> Verdict {
-        if (!traced.is_terrain(x, y) || std::min(drawn.green(x, y), traced.green(x, y)) < faintest)
+        if (!traced.is_terrain(x, y) || traced.is_solid_rock(x, y) ||
+            std::min(drawn.green(x, y), traced.green(x, y)) < faintest)
             return std::nullopt;
         return within(drawn.green(x, y) / drawn_plain.green(x, y),
                       traced.green(x, y) / traced_plain.green(x, y), 0.02);
@@ -150,10 +161,8 @@ Check check_earthshine(Stage& stage) {
     scene.mode = Mode::sun_visibility;
     scene.sun = {scene.earth.direction, astronomical_unit_m / 4};
     scene.earth = {-scene.sun.direction, earth_mean_distance_m, 0};
-    add_share(check, "of pixels within 3 %",
-              lit_by(stage, drawn, traced, {stage.shoot(scene), stage.trace(scene)}, scene.sun.direction,
-                     irradiance),
-              99.8);
+    add_lit_by(check, stage, drawn, traced, {stage.shoot(scene), stage.trace(scene)}, scene.sun.direction,
+               irradiance);
     return check;
 }
 

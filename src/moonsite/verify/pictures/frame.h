@@ -40,6 +40,7 @@ struct TracedFrame {
     bool is_terrain(int x, int y) const {
         return truth(x, y).kind != SurfaceClass::sky && truth(x, y).prop == 0;
     }
+    bool is_solid_rock(int x, int y) const { return truth(x, y).rock_id != 0; }
     bool sees_whole_sun(int x, int y) const { return is_terrain(x, y) && truth(x, y).sunlit == 1; }
     double green(int x, int y) const { return scene.gain * frame.radiance.at(x, y).g; }
 

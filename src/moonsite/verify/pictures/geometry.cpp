@@ -54,8 +54,9 @@ Check check_heights(Stage& stage) {
     const dvec2 spot = dvec2(noon.camera.eye) + dvec2(-1, 1);
     const dvec3 above = stage.frame.cartesian(spot, stage.atlas.height_m(spot).value_or(0) + 2);
     const DrawnFrame down = stage.shoot(seen_from(noon, above, {1, 0, 0, 0, -1, 0, 0, 0, -1}));
+    const TracedFrame traced = stage.trace(down.scene);
     const Tally tally = tally_pixels(down.picture, 8, [&](int x, int y) -> Verdict {
-        if (down.picture.prop(x, y) > 0) return std::nullopt;
+        if (down.picture.prop(x, y) > 0 || traced.is_solid_rock(x, y)) return std::nullopt;
         const dvec3 point = stage.frame.map_and_height(down.point(x, y));
         const std::optional<GroundPoint> ground = stage.atlas.ground_at(point);
         return ground && std::abs(point.z - ground->height_m) < ground->texel_m / steps_per_texel;
