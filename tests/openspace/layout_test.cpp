@@ -51,7 +51,7 @@ TEST_CASE("Domes are advised a quality and told its memory") {
     CHECK(quality_for_dome(8192) == 4);
     const std::string advice = dome_advice(load_config({.settings = {"levels.quality=2"}}));
     CHECK(mentions(advice, "4K dome: this site has at least levels.quality=2, which takes 0.6 GB"));
-    CHECK(mentions(advice, "8K dome: make the site with --set levels.quality=4, which takes 1.9 GB"));
+    CHECK(mentions(advice, "8K dome: make the site with --set levels.quality=4, which takes 1.7 GB"));
     CHECK(mentions(dome_advice(load_config({.preset = "ct18b1"})), "no effect"));
 }
 

@@ -84,7 +84,9 @@ TEST_CASE("Every picture of a real DEM agrees with the CPU") {
 
 TEST_CASE("Each fault in a picture is caught") {
     const Scratch scratch;
-    const Site site(make_site(small_site({"globe.mapped=false"}), scratch / "site"));
+    const Site site(
+        make_site(small_site({"globe.mapped=false", "relief.clods_per_m2=0", "relief.grain_slope_deg=0"}),
+                  scratch / "site"));
     const Bundle sound = audit_bundle(site);
     {
         Stage stage(site, sound);

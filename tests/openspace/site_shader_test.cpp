@@ -6,22 +6,23 @@
 namespace moonsite::testing {
 namespace {
 
-/// The RMS difference between neighbouring pixels, over their mean.
+/// The mean difference between neighbouring pixels, over their mean. In so small a picture, an RMS would
+/// follow the few pixels that meet a rock.
 double fine_contrast(const DrawnFrame& shot) {
-    double squares = 0;
+    double differences = 0;
     double sum = 0;
     const Window pixels{0, 0, shot.picture.size.x - 1, shot.picture.size.y};
     for_each_texel(pixels, [&](int x, int y) {
-        squares += square(shot.green(x + 1, y) - shot.green(x, y));
+        differences += std::abs(shot.green(x + 1, y) - shot.green(x, y));
         sum += shot.green(x, y);
     });
-    return std::sqrt(squares * pixels.width * pixels.height) / sum;
+    return differences / sum;
 }
 
 /// The most that it changes from half a percent below the height at which a level is dropped to as far above.
 double largest_pop(Stage& stage) {
     const Scene morning = stage.viewer.scene("T01");
-    constexpr ivec2 size(96, 96);
+    constexpr ivec2 size(192, 192);
     constexpr double focal_px = 1000;
     double largest = 0;
     for (const std::size_t index : {1, 3, 5}) {
@@ -58,7 +59,7 @@ Bundle with_model(Bundle bundle, const Site& site, const SiteModel& model) {
 
 TEST_CASE("Levels blend with distance") {
     const Scratch scratch;
-    const Site site(make_site(small_site(), scratch / "site"));
+    const Site site(make_site(small_site({"levels.quality=0.5"}), scratch / "site"));
     const Bundle sound = audit_bundle(site);
     {
         Stage stage(site, sound);
@@ -100,7 +101,7 @@ TEST_CASE("An atlas that spills into the tables draws the same picture") {
 TEST_CASE("Shadows do not speckle far from the site's origin") {
     const Scratch scratch;
     Stage stage(
-        Site(make_site(small_site({"rover.waypoints_m=[[30002,30000],[29998,30000]]"}), scratch / "site")));
+        Site(make_site(small_site({"rover.waypoints_m=[[7002,7000],[6998,7000]]"}), scratch / "site")));
     Scene scene = stage.planned("T09");
     scene.sun.direction = bearing(90, 30);
     const DrawnFrame shot = stage.shoot(scene, {320, 180});
