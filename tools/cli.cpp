@@ -109,11 +109,4 @@ void add_force(CLI::App& app, Overwrite& overwrite) {
         "Replace files that Moonsite did not write, or that were edited since");
 }
 
-double number_option(const std::string& text, const std::string& option) {
-    const std::optional<double> value = parse_number(text);
-    if (!value || *value < 0)
-        throw InputError("{} must be a number that is not negative, with no unit, not '{}'", option, text);
-    return *value;
-}
-
 }  // namespace moonsite

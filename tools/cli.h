@@ -25,7 +25,4 @@ void add_threads(CLI::App& app, int& threads);
 /// --force, which every command that writes has.
 void add_force(CLI::App& app, Overwrite& overwrite);
 
-/// `text` as a finite number, for the option of that name.
-double number_option(const std::string& text, const std::string& option);
-
 }  // namespace moonsite

@@ -1,56 +1,13 @@
 // Meshes and worlds, as Assimp and MuJoCo read them back.
-#include <assimp/scene.h>
 #include <cpl_minixml.h>
 #include <mujoco/mujoco.h>
-#include <assimp/Importer.hpp>
 
-#include "moonsite/api/moonsite.h"
-#include "moonsite/core/json.h"
 #include "moonsite/geo/sky.h"
+#include "read_meshes.h"
 #include "support/stage.h"
 
 namespace moonsite::testing {
 namespace {
-
-using Triangle = std::array<dvec3, 3>;
-
-dvec3 transformed(const Json& matrix, const dvec3& point) {
-    dvec3 result(0);
-    for (int i = 0; i < 3; ++i)
-        result[i] = glm::dot(matrix[i].get<dvec3>(), point) + matrix[i][3].get<double>();
-    return result;
-}
-
-/// The triangles of each mesh in a file, in the site's axes by way of the sidecar's transform to the Moon's.
-std::vector<std::vector<Triangle>> read_meshes(const fs::path& path, const SiteFrame& frame) {
-    const Json to_moon = Json::parse(read_text(path.string() + ".json"))["to_moon_fixed"];
-    Assimp::Importer importer;
-    const aiScene* scene = importer.ReadFile(path.string(), 0);
-    REQUIRE(scene != nullptr);
-    std::vector<std::vector<Triangle>> meshes;
-    for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) {
-        std::vector<dvec3> points;
-        for (const aiVector3D& v : std::span(mesh->mVertices, mesh->mNumVertices))
-            points.push_back((transformed(to_moon, {v.x, v.y, v.z}) - frame.origin()) * frame.axes());
-        meshes.emplace_back();
-        for (const aiFace& face : std::span(mesh->mFaces, mesh->mNumFaces))
-            meshes.back().push_back(
-                {points[face.mIndices[0]], points[face.mIndices[1]], points[face.mIndices[2]]});
-    }
-    return meshes;
-}
-
-/// How far along a ray it meets the front of a triangle, or misses it by under `slack_m`; else infinity.
-double distance_to(const Triangle& t, const dvec3& origin, const dvec3& direction, double slack_m) {
-    const dvec3 normal = glm::normalize(glm::cross(t[1] - t[0], t[2] - t[0]));
-    if (glm::dot(normal, direction) >= 0) return INFINITY;
-    const double distance = glm::dot(t[0] - origin, normal) / glm::dot(direction, normal);
-    for (int i = 0; i < 3; ++i) {
-        const dvec3 inward = glm::normalize(glm::cross(normal, t[(i + 1) % 3] - t[i]));
-        if (glm::dot(origin + direction * distance - t[i], inward) < -slack_m) return INFINITY;
-    }
-    return distance;
-}
 
 /// The largest gap between any of `heights` and the top of the meshes, straight down; infinite at a hole.
 double worst_error_m(const std::vector<std::vector<Triangle>>& meshes, const SiteFrame& frame,
@@ -78,25 +35,6 @@ double worst_error_m(const std::vector<std::vector<Triangle>>& meshes, const Sit
     for_each_texel(drops.window(),
                    [&](int x, int y) { worst = std::max(worst, std::abs(drops.at(x, y) - above_m)); });
     return worst;
-}
-
-/// The length of the edges that are not matched by exactly one running the other way.
-double open_edges_m(const std::vector<Triangle>& mesh) {
-    std::map<std::array<double, 6>, int> uses;
-    for (const Triangle& t : mesh) {
-        for (int i = 0; i < 3; ++i)
-            ++uses[{t[i].x, t[i].y, t[i].z, t[(i + 1) % 3].x, t[(i + 1) % 3].y, t[(i + 1) % 3].z}];
-    }
-    double length = 0;
-    for (const auto& [e, count] : uses) {
-        if (count != 1 || !uses.contains({e[3], e[4], e[5], e[0], e[1], e[2]}))
-            length += std::hypot(e[3] - e[0], e[4] - e[1]);
-    }
-    return length;
-}
-
-std::string window_option(const api::Window& w) {
-    return fmt::format("--window {},{},{},{} ", w.west, w.south, w.east, w.north);
 }
 
 }  // namespace
@@ -128,7 +66,8 @@ TEST_CASE_METHOD(WithSite,
     CHECK(mentions(read_text(scratch / "a b.obj.mtl"), "map_Kd a b.obj.png\n"));
 }
 
-TEST_CASE_METHOD(WithSite, "Separate rocks are closed, and with the ground they make the same surface") {
+TEST_CASE_METHOD(WithSite, "Separate rocks of the height field are closed, and make the same surface") {
+    REQUIRE((*this)(generate + " --set rocks.shape=angular").status == 0);
     const api::Window window{-6, -6, 6, 6};
     exported(window_option(window) + "--resolution 0.03125 --max-error 0.003 --rocks separate --out a.glb");
     const SiteFrame frame = Site(scratch / "output/site").frame();

@@ -32,6 +32,11 @@ Region region_of(const Bounds& window, double resolution_m) {
              static_cast<int>(size.y)}};
 }
 
+bool needs_float64(const SiteFrame& frame, double pixel_m) {
+    const double rounding_m = std::abs(frame.origin_height_m()) * std::numeric_limits<float>::epsilon();
+    return rounding_m > std::tan(radians(0.3)) * pixel_m;
+}
+
 double expected_rows(const Config& config, const Selection& selection) {
     check_window(selection.window);
     const double rows =

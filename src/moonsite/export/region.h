@@ -18,6 +18,9 @@ void check_resolution(double resolution_m);
 /// apart get the same lattice, and so the same values.
 Region region_of(const Bounds& window, double resolution_m);
 
+/// Whether Float32 would round the site's heights enough to tilt a pixel by 0.3 degrees.
+bool needs_float64(const SiteFrame& frame, double pixel_m);
+
 /// The features centred in `window` that are at least `min_diameter_m` wide.
 struct Selection {
     FeatureKind kind;

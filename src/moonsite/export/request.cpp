@@ -82,8 +82,11 @@ void refuse_idle_options(const ExportRequest& r, const FormatFacts& facts) {
     only(r.resolution_m.has_value(), "--resolution", !catalogue, "rasters, meshes and worlds");
     only(r.min_diameter_m.has_value(), "--min-diameter", catalogue || separate_rocks,
          "the craters and rocks layers, and to --rocks separate");
-    only(r.max_error_m.has_value(), "--max-error", mesh || facts.format == ExportFormat::gazebo,
-         "meshes and Gazebo worlds");
+    only(r.max_error_m.has_value(), "--max-error",
+         mesh || facts.format == ExportFormat::gazebo || separate_rocks,
+         "meshes, Gazebo worlds and --rocks separate");
+    only(r.normal_map_m.has_value(), "--normal-map",
+         among(facts.format, {ExportFormat::glb, ExportFormat::gazebo}), "glTF and Gazebo worlds");
     only(r.type.has_value(), "--type", raster && !grey, "GeoTIFF, COG and .npy");
     only(!r.crs.empty(), "--crs", raster, "rasters");
     only(!r.like.empty(), "--like", raster, "rasters");
@@ -96,7 +99,7 @@ void refuse_idle_options(const ExportRequest& r, const FormatFacts& facts) {
          "height, slope, illumination, meshes and worlds");
     only(r.props.has_value(), "--props", mesh || world, "meshes and worlds");
     only(r.relative_paths, "--relative-paths", facts.format == ExportFormat::mujoco, "MuJoCo worlds");
-    only(separate_rocks, "--rocks separate", mesh, "meshes");
+    only(separate_rocks, "--rocks separate", mesh || world, "meshes and worlds");
     if (!r.like.empty() && (r.window || r.resolution_m || !r.crs.empty()))
         throw InputError("--like sets the window, the resolution and the CRS; give none of those with it");
 }

@@ -44,6 +44,7 @@ struct ExportRequest {
     std::optional<double> resolution_m;
     std::optional<double> min_diameter_m;
     std::optional<double> max_error_m;
+    std::optional<double> normal_map_m;
     std::optional<GDALDataType> type;
     std::string crs;
     std::string like;

@@ -76,10 +76,11 @@ std::string dimming_note(const WorldSun& sun) {
 }
 
 std::string content_text(const WorldResult& world) {
-    return fmt::format("{} x {} heights; at {} the Sun is at azimuth {:.1f}, elevation {:.1f}{}{}",
-                       world.heights.x, world.heights.y, format_utc(world.sun.time),
-                       azimuth_deg(world.sun.direction), elevation_deg(world.sun.direction),
-                       dimming_note(world.sun), origin_note(world.origin));
+    return fmt::format(
+        "{} x {} heights{}; at {} the Sun is at azimuth {:.1f}, elevation {:.1f}{}{}", world.heights.x,
+        world.heights.y, world.rocks > 0 ? fmt::format(" and {} separate rocks", world.rocks) : "",
+        format_utc(world.sun.time), azimuth_deg(world.sun.direction), elevation_deg(world.sun.direction),
+        dimming_note(world.sun), origin_note(world.origin));
 }
 
 }  // namespace

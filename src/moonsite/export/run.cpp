@@ -5,16 +5,16 @@
 #include "moonsite/core/text.h"
 #include "moonsite/export/catalogue/catalogue.h"
 #include "moonsite/export/mesh/mesh_files.h"
+#include "moonsite/export/mesh/normal_map.h"
 #include "moonsite/export/raster/illumination.h"
 #include "moonsite/export/raster/reproject.h"
-#include "moonsite/geo/times_of_day.h"
 
 namespace moonsite {
 namespace {
 
 /// A request with its site, and its defaults filled in.
 struct Job {
-    const Site& site;
+    const LoadedSite& site;
     const Terrain& terrain;
     const ExportRequest& request;
     ExportFormat format;
@@ -41,13 +41,6 @@ struct Job {
         return props;
     }
 
-    /// "morning" and the like, or UTC.
-    Instant instant(const std::string& when) const {
-        return times_of_day(site.frame(), site.manifest().skyline, parse_utc(site.config().light.date))
-            .named(when)
-            .time;
-    }
-
     /// By default, every hour of one lunar day from the site's date.
     std::vector<Instant> span() const {
         constexpr double lunation_s = 29.530589 * seconds_per_day;
@@ -55,7 +48,7 @@ struct Job {
         const Instant date = parse_utc(site.config().light.date);
         if (request.time.empty()) return steps_between(date, date + lunation_s, hour_s);
         const std::vector<Instant> times = parse_time_range(request.time);
-        return times.empty() ? std::vector{instant(request.time)} : times;
+        return times.empty() ? std::vector{site.instant(request.time)} : times;
     }
 };
 
@@ -98,7 +91,7 @@ RasterPlan plan_of(const Job& job, const RasterLayer& layer, Engine engine) {
                           engine == Engine::none ? region_of(job.window(), job.resolution_m())
                                                  : engine_region(engine, job.window(), job.resolution_m()));
     plan.type = request.type.value_or(plan.type);
-    for (const auto& [name, hash] : job.site.manifest().files) plan.origin += hash;
+    plan.origin += job.site.identity();
     return plan;
 }
 
@@ -171,12 +164,29 @@ CatalogueResult write_catalogue(const Job& job, decltype(&export_csv) write) {
     return {job.request.layer, write(job.terrain, selection, job.target)};
 }
 
+/// Of a mesh or a world: how small its separate rocks are by default, and how many it may have.
+struct RockLimits {
+    double usual_diameter_m;
+    double most;
+};
+
+MeshOptions mesh_options(const Job& job, const Bounds& window, RockLimits limits) {
+    const ExportRequest& request = job.request;
+    const Region region = region_of(window, job.resolution_m());
+    const double asked_m = request.min_diameter_m.value_or(0);
+    return {
+        region, job.max_error_m(),
+        RockSplit(job.terrain, request.rocks.value_or(RockStyle::surface), region.grid.bounds(region.window),
+                  asked_m > 0 ? asked_m : limits.usual_diameter_m, limits.most),
+        request.normal_map_m ? std::optional(refined(region, *request.normal_map_m)) : std::nullopt};
+}
+
 MeshResult write_mesh(const Job& job, MeshFormat format) {
     const std::vector<Prop> props = job.props();
-    MeshModel model =
-        make_mesh_model(job.terrain, {region_of(job.window(), job.resolution_m()), job.max_error_m(),
-                                      job.request.rocks.value_or(RockStyle::surface),
-                                      job.request.min_diameter_m.value_or(0)});
+    const MeshOptions options = mesh_options(
+        job, job.window(), {.usual_diameter_m = Rocks::least_texels * job.resolution_m(), .most = 200'000});
+    MeshModel model = make_ground_model(job.terrain, options);
+    add_separate_rocks(model, job.terrain, options);
     for (const Prop& prop : props) add_prop(model, prop);
     const MeshResult result{model.triangles(), model.parts.size(), job.max_error_m(), job.resolution_m(),
                             model.origin};
@@ -185,11 +195,13 @@ MeshResult write_mesh(const Job& job, MeshFormat format) {
 }
 
 WorldResult write_world(Job& job, decltype(&export_gazebo) write) {
-    const Instant time = job.instant(job.request.time.empty() ? "morning" : job.request.time);
+    const Instant time = job.site.instant(job.request.time.empty() ? "morning" : job.request.time);
     check_window(job.window());
     job.target.horizon = horizon_of(measured_ground(job.terrain.dems(), job.window()));
-    const WorldOptions options{job.window(), job.resolution_m(), job.max_error_m(),         job.has_rocks(),
-                               time,         job.props(),        job.request.relative_paths};
+    const Bounds window = job.format == ExportFormat::gazebo ? squared(job.window()) : job.window();
+    const WorldOptions options{
+        mesh_options(job, window, {.usual_diameter_m = 0.8 * job.resolution_m(), .most = 20'000}), time,
+        job.props(), job.request.relative_paths};
     return write(job.terrain, options, job.target);
 }
 
@@ -220,7 +232,7 @@ decltype(ExportResult::content) write_content(Job& job) {
 
 }  // namespace
 
-ExportResult run_export(const Site& site, const ExportRequest& request) {
+ExportResult run_export(const LoadedSite& site, const ExportRequest& request) {
     const Destination destination = destination_of(request);
     ExportTarget target{destination.path, request.overwrite};
     site.refuse_as_output(target.path);
@@ -228,7 +240,7 @@ ExportResult run_export(const Site& site, const ExportRequest& request) {
         site.refuse_as_output(target.path.string() + suffix);
     if (request.shard.empty()) require_replaceable(target, destination.suffixes);
 
-    const Terrain terrain = site.terrain();
+    const Terrain& terrain = site.terrain();
     target.ground = measured_ground(terrain.dems());
     Job job{site, terrain, request, destination.format, target};
     auto content = write_content(job);

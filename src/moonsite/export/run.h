@@ -2,12 +2,12 @@
 #pragma once
 
 #include "moonsite/export/result.h"
-#include "moonsite/site/site.h"
+#include "moonsite/site/loaded_site.h"
 
 namespace moonsite {
 
 /// Throws InputError, before any work, for an option that would have no effect, a file that may not be
 /// replaced, or illumination under a horizon that is invented where a measured one is wanted.
-ExportResult run_export(const Site& site, const ExportRequest& request);
+ExportResult run_export(const LoadedSite& site, const ExportRequest& request);
 
 }  // namespace moonsite

@@ -18,6 +18,7 @@ void turn_y_up(MeshModel& model) {
     for (MeshPart& part : model.parts) {
         for (glm::vec3& position : part.mesh.positions) position = position * axes;
         for (glm::vec3& normal : part.mesh.normals) normal = normal * axes;
+        for (glm::vec4& tangent : part.tangents) tangent = {glm::vec3(tangent) * axes, tangent.w};
     }
 }
 
@@ -34,21 +35,23 @@ void add_material(Gltf& gltf, const MeshMaterial& material, std::deque<Png>& png
     Json model{{"baseColorFactor", {surface.colour().r, surface.colour().g, surface.colour().b, 1}},
                {"metallicFactor", surface.metallic()},
                {"roughnessFactor", surface.roughness()}};
-    const auto add_map = [&](const char* role, const MeshTexture& map) {
+    const auto add_map = [&](Json& owner, const char* role, const MeshTexture& map) {
         if (map.image.width == 0) return;
         constexpr std::array gl_wraps{10497, 33071, 33648};  // in the order of Wrap
         const int wrap = gl_wraps.at(static_cast<std::size_t>(map.wrap));
         const std::size_t texture = gltf.add_texture(pngs.emplace_back(map.image).pieces());
         gltf.json["textures"][texture]["sampler"] =
             gltf.append("samplers", {{"wrapS", wrap}, {"wrapT", wrap}});
-        model[role]["index"] = texture;
+        owner[role]["index"] = texture;
     };
-    add_map("baseColorTexture", material.colour_map);
-    add_map("metallicRoughnessTexture", material.finish_map);
-    gltf.append("materials", {{"name", material.name},
-                              {"doubleSided", material.two_sided},
-                              {"pbrMetallicRoughness", model},
-                              {"extensions", {{"KHR_materials_ior", {{"ior", surface.ior()}}}}}});
+    add_map(model, "baseColorTexture", material.colour_map);
+    add_map(model, "metallicRoughnessTexture", material.finish_map);
+    Json whole{{"name", material.name},
+               {"doubleSided", material.two_sided},
+               {"pbrMetallicRoughness", model},
+               {"extensions", {{"KHR_materials_ior", {{"ior", surface.ior()}}}}}};
+    add_map(whole, "normalTexture", material.normal_map);
+    gltf.append("materials", std::move(whole));
 }
 
 void write_through_assimp(MeshModel model, MeshFormat format, ExportOutput& output) {
@@ -76,7 +79,10 @@ void write_glb(MeshModel model, const fs::path& path) {
     Json nodes;
     for (const MeshPart& part : model.parts) {
         Json primitive = gltf.add_primitive(part.mesh, part.material);
-        primitive["attributes"]["TEXCOORD_0"] = gltf.add_attribute(bytes_of(part.coordinates), 2);
+        if (!part.tangents.empty())
+            primitive["attributes"]["TANGENT"] = gltf.add_attribute(bytes_of(part.tangents), 4);
+        if (!part.coordinates.empty())
+            primitive["attributes"]["TEXCOORD_0"] = gltf.add_attribute(bytes_of(part.coordinates), 2);
         if (!part.colours.empty())
             primitive["attributes"]["COLOR_0"] = gltf.add_attribute(bytes_of(part.colours), 3);
         const std::size_t mesh =

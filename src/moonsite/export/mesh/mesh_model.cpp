@@ -2,12 +2,11 @@
 
 #include <atomic>
 #include <map>
-#include <unordered_set>
 
 #include "moonsite/core/error.h"
 #include "moonsite/core/parallel.h"
 #include "moonsite/core/progress.h"
-#include "moonsite/export/mesh/rock_solid.h"
+#include "moonsite/export/mesh/normal_map.h"
 #include "moonsite/geometry/triangulate.h"
 #include "moonsite/photometry/hapke.h"
 
@@ -16,22 +15,41 @@ namespace {
 
 /// Keeps a GLB under its limit of 4 GB, and within what other programs will open.
 constexpr std::size_t max_triangles = 40000000;
-constexpr double max_separate_rocks = 200000;
 
-/// What the parts of a scene are made from.
-struct Source {
-    const Terrain& terrain;
-    const MeshOptions& options;
-    dvec3 origin;
-    std::atomic<std::size_t> triangles = 0;
+/// Any thread may add to it.
+class TriangleCount {
+public:
+    explicit TriangleCount(std::size_t first = 0) : count_(first) {}
 
-    void count(std::size_t more) {
-        if (triangles.fetch_add(more) + more > max_triangles)
+    void add(std::size_t more) {
+        if (count_.fetch_add(more) + more > max_triangles)
             throw InputError(
                 "that mesh would pass the limit of 40 million triangles; raise --max-error or --resolution, "
                 "or shrink --window");
     }
+
+private:
+    std::atomic<std::size_t> count_;
 };
+
+/// What the ground is made from.
+struct Source {
+    const Terrain& terrain;
+    const MeshOptions& options;
+    dvec3 origin;
+};
+
+/// The soil of the Hapke set, as a colour whose brightest channel is 1, and that channel's albedo.
+std::pair<dvec3, double> soil_paint(const LightConfig& light) {
+    const dvec3 tint = light.colour ? dvec3(soil_colour[0], soil_colour[1], soil_colour[2]) : dvec3(1);
+    const double brightest = std::max({tint.r, tint.g, tint.b});
+    return {tint / brightest, diffuse_albedo(hapke_set(light.hapke_set)) * brightest};
+}
+
+/// An index of 1 leaves no gloss.
+OpaqueSurface matt(const dvec3& colour) {
+    return {colour, 0, 1, 1};
+}
 
 /// The most that a float rounds a coordinate of the area, measured from `origin`.
 double rounding_m(const Bounds& area, dvec2 origin) {
@@ -54,19 +72,14 @@ struct MeshedPatch : Triangulation {
     std::vector<glm::vec3> positions;
 };
 
-MeshedPatch mesh_patch(const Source& source, const Window& patch,
-                       const std::unordered_set<std::uint64_t>& taken_out) {
+MeshedPatch mesh_patch(const Source& source, const Window& patch) {
     const SiteFrame& frame = source.terrain.frame();
     const Grid& grid = source.options.region.grid;
-    const bool rocks = source.options.rocks != RockStyle::none;
-    const Sample sample = source.terrain.sample(
-        grid, patch, {.ground = true, .rock_height = rocks, .rock_id = !taken_out.empty()});
+    const Sample sample = source.options.rocks.sample(source.terrain, grid, patch, surface_channels);
     Raster<dvec3> points(patch);
     for_each_texel(patch, [&](int x, int y) {
-        const bool bare = !rocks || (!taken_out.empty() && taken_out.contains(sample.rock_id.at(x, y)));
-        const double height = bare ? sample.ground.at(x, y) : sample.height(x, y);
         points.at(x, y) =
-            frame.cartesian(grid.centre(x, y), height - frame.origin_height_m()) - source.origin;
+            frame.cartesian(grid.centre(x, y), sample.height(x, y) - frame.origin_height_m()) - source.origin;
     });
     const dvec3 moon_centre = dvec3(0, 0, -moon_radius_m - frame.origin_height_m()) - source.origin;
     MeshedPatch meshed{triangulate(points, moon_centre, source.options.max_error_m), {}};
@@ -74,13 +87,14 @@ MeshedPatch mesh_patch(const Source& source, const Window& patch,
     return meshed;
 }
 
-Mesh ground_mesh(Source& source, const std::unordered_set<std::uint64_t>& taken_out) {
+Mesh ground_mesh(const Source& source) {
+    TriangleCount triangles;
     const std::vector<Window> patches = patches_of(source.options.region.window);
     std::vector<MeshedPatch> meshed(patches.size());
     Progress progress("mesh", patches.size());
     parallel_for(patches.size(), [&](std::size_t i) {
-        meshed[i] = mesh_patch(source, patches[i], taken_out);
-        source.count(meshed[i].triangles.size());
+        meshed[i] = mesh_patch(source, patches[i]);
+        triangles.add(meshed[i].triangles.size());
         progress.advance();
     });
 
@@ -102,22 +116,6 @@ Mesh ground_mesh(Source& source, const std::unordered_set<std::uint64_t>& taken_
     return mesh;
 }
 
-std::vector<Rock> separate_rocks(const Terrain& terrain, const MeshOptions& options) {
-    if (options.rocks != RockStyle::separate) return {};
-    const auto& [grid, window] = options.region;
-    const double smallest_m = std::max(options.min_diameter_m, Rocks::least_texels * grid.texel_m);
-    const double expected =
-        expected_per_m2(terrain.config(), FeatureKind::rocks, smallest_m) * grid.bounds(window).area();
-    if (expected > max_separate_rocks)
-        throw InputError(
-            "that would be about {:.0f} separate rocks, and the limit is {}; raise --min-diameter", expected,
-            max_separate_rocks);
-    std::vector<Rock> rocks;
-    terrain.rocks().for_each(grid.bounds(window), smallest_m,
-                             [&](const Rock& rock) { rocks.push_back(rock); });
-    return rocks;
-}
-
 /// With normals, and with the soil's texture laid on from above.
 MeshPart draped(const Source& source, std::string name, Mesh mesh) {
     add_smooth_normals(mesh);
@@ -126,9 +124,7 @@ MeshPart draped(const Source& source, std::string name, Mesh mesh) {
     coordinates.reserve(mesh.positions.size());
     for (const glm::vec3& position : mesh.positions) {
         const dvec2 map = source.terrain.frame().map_and_height(dvec3(position) + source.origin);
-        // Held half a texel inside, so that an overhanging rock does not wrap round to the far side.
-        const Bounds centres = area.grown(-source.options.region.grid.texel_m / 2);
-        const dvec2 share = (glm::clamp(map, centres.min, centres.max) - area.min) / area.size();
+        const dvec2 share = (map - area.min) / area.size();
         coordinates.emplace_back(share.x, 1 - share.y);
     }
     return {std::move(name), std::move(mesh), std::move(coordinates), 0};
@@ -152,28 +148,50 @@ dvec3 mesh_origin(const Terrain& terrain, const Region& region, double tolerance
     return glm::round(terrain.frame().cartesian(area.centre(), ground_m - terrain.frame().origin_height_m()));
 }
 
-MeshMaterial soil_material(const Terrain& terrain, const Region& region, bool rocks, double gain) {
+MeshMaterial soil_material(const Terrain& terrain, const Region& region, const RockSplit& rocks,
+                           double gain) {
     const Window& window = region.window;
-    const LightConfig& light = terrain.config().light;
     // The texture is grey, and the colour may not exceed 1, so the texture holds the brightest channel.
-    const dvec3 tint = light.colour ? dvec3(soil_colour[0], soil_colour[1], soil_colour[2]) : dvec3(1);
-    const double brightest = std::max({tint.r, tint.g, tint.b});
-    const double soil = diffuse_albedo(hapke_set(light.hapke_set)) * brightest * gain;
+    const auto [colour, brightest] = soil_paint(terrain.config().light);
+    const double soil = brightest * gain;
     Image texture(window.width, window.height, 1);
     const std::vector<Window> pieces = window.split(Terrain::good_side);
     parallel_for_each(pieces, [&](const Window& piece) {
-        const Sample sample = terrain.sample(region.grid, piece, {.soil_albedo = true, .albedo = rocks});
-        const Raster<float>& albedo = rocks ? sample.albedo : sample.soil_albedo;
+        const Raster<float> albedo = rocks.sample(terrain, region.grid, piece, {.albedo = true}).albedo;
         for_each_texel(piece, [&](int x, int y) {
             *texture.pixel(x - window.x, window.y_end() - 1 - y) =
                 linear_to_srgb(std::min(soil * albedo.at(x, y), 1.0));
         });
     });
-    // An index of 1 leaves no gloss.
-    return {"regolith", {tint / brightest, 0, 1, 1}, {std::move(texture)}};
+    return {"regolith", matt(colour), {std::move(texture)}};
 }
 
-MeshModel make_mesh_model(const Terrain& terrain, const MeshOptions& options) {
+void add_separate_rocks(MeshModel& model, const Terrain& terrain, const MeshOptions& options, double gain) {
+    const std::vector<Rock>& rocks = options.rocks.separate();
+    std::vector<RockMesh> meshes(rocks.size());
+    TriangleCount triangles(model.triangles());
+    parallel_for(rocks.size(), [&](std::size_t i) {
+        meshes[i] = rock_mesh(terrain, rocks[i], options.region.grid, model.origin, options.max_error_m);
+        triangles.add(meshes[i].mesh.triangles.size());
+        add_smooth_normals(meshes[i].mesh);
+    });
+
+    // Rocks of one 8-bit grey share a material.
+    const auto [colour, brightest] = soil_paint(terrain.config().light);
+    std::map<std::uint8_t, std::size_t> materials;
+    for (std::size_t i = 0; i < rocks.size(); ++i) {
+        if (meshes[i].mesh.triangles.empty()) continue;
+        const std::uint8_t grey = linear_to_srgb(std::min(brightest * gain * meshes[i].albedo, 1.0));
+        const auto [material, is_new] = materials.try_emplace(grey, model.materials.size());
+        if (is_new)
+            model.materials.push_back(
+                {fmt::format("rock_{}", grey), matt(colour * srgb_to_linear(grey)), {}});
+        model.parts.push_back(
+            {fmt::format("R{:x}", rocks[i].id), std::move(meshes[i].mesh), {}, material->second});
+    }
+}
+
+MeshModel make_ground_model(const Terrain& terrain, const MeshOptions& options) {
     const auto& [grid, window] = options.region;
     if (std::min(window.width, window.height) < 2 || std::max(window.width, window.height) > max_image_side) {
         throw InputError(
@@ -182,7 +200,7 @@ MeshModel make_mesh_model(const Terrain& terrain, const MeshOptions& options) {
     }
     // On the side of a rock, a vertex rounded sideways is several times as wrong in height.
     constexpr double margin = 16;
-    Source source{terrain, options, mesh_origin(terrain, options.region, options.max_error_m / margin)};
+    const Source source{terrain, options, mesh_origin(terrain, options.region, options.max_error_m / margin)};
     const double least_error_m = margin * rounding_m(grid.bounds(window), source.origin);
     if (options.max_error_m > 0 && options.max_error_m < least_error_m)
         throw InputError(
@@ -190,19 +208,14 @@ MeshModel make_mesh_model(const Terrain& terrain, const MeshOptions& options) {
             "texel",
             options.max_error_m, 1.05 * least_error_m);
 
-    const std::vector<Rock> rocks = separate_rocks(terrain, options);
-    std::unordered_set<std::uint64_t> taken_out;
-    for (const Rock& rock : rocks) taken_out.insert(rock.id);
-
-    MeshModel model{source.origin, std::vector<MeshPart>(1 + rocks.size()), {}};
-    model.parts[0] = draped(source, "ground", ground_mesh(source, taken_out));
-    parallel_for(rocks.size(), [&](std::size_t i) {
-        Mesh solid = rock_solid(terrain, options.region.grid, rocks[i], source.origin, options.max_error_m);
-        source.count(solid.triangles.size());
-        model.parts[1 + i] = draped(source, fmt::format("R{:x}", rocks[i].id), std::move(solid));
-    });
-    std::erase_if(model.parts, [](const MeshPart& part) { return part.mesh.triangles.empty(); });
-    model.materials.push_back(soil_material(terrain, options.region, options.rocks != RockStyle::none));
+    MeshModel model{source.origin, {}, {}};
+    MeshPart& ground = model.parts.emplace_back(draped(source, "ground", ground_mesh(source)));
+    MeshMaterial& soil = model.materials.emplace_back(
+        soil_material(terrain, options.normal_map.value_or(options.region), options.rocks));
+    if (options.normal_map) {
+        soil.normal_map.image = bake_normal_map(terrain, options.rocks, *options.normal_map, ground);
+        ground.tangents = eastward_tangents(ground.mesh);
+    }
     return model;
 }
 

@@ -1,8 +1,7 @@
 // The ground as triangles in the site's Cartesian axes, with its curvature.
 #pragma once
 
-#include "moonsite/export/region.h"
-#include "moonsite/geometry/mesh.h"
+#include "moonsite/export/mesh/separate_rocks.h"
 #include "moonsite/props/model.h"
 
 namespace moonsite {
@@ -19,14 +18,16 @@ struct MeshMaterial {
     MeshTexture colour_map;
     MeshTexture finish_map{};
     bool two_sided = false;
+    MeshTexture normal_map{};
 };
 
 struct MeshPart {
     std::string name;
     Mesh mesh;
-    std::vector<glm::vec2> coordinates;  ///< In the texture, from its top left corner.
+    std::vector<glm::vec2> coordinates;  ///< In the texture, from its top left corner. May be empty.
     std::size_t material;
-    std::vector<glm::vec3> colours{};  ///< May be empty.
+    std::vector<glm::vec3> colours{};   ///< May be empty.
+    std::vector<glm::vec4> tangents{};  ///< If its material has a normal map.
 };
 
 struct MeshModel {
@@ -37,13 +38,11 @@ struct MeshModel {
     std::size_t triangles() const;
 };
 
-enum class RockStyle : std::uint8_t { surface, separate, none };
-
 struct MeshOptions {
     Region region;  ///< Vertices are chosen among the centres of its texels.
     double max_error_m;
-    RockStyle rocks;
-    double min_diameter_m = 0;  ///< Of a separate rock. Smaller ones stay in the surface.
+    RockSplit rocks;
+    std::optional<Region> normal_map;  ///< Its texels, which the albedo then has too.
 };
 
 /// The site's own origin, unless floats would round the area by more than `tolerance_m`; then a point at its
@@ -51,9 +50,14 @@ struct MeshOptions {
 dvec3 mesh_origin(const Terrain& terrain, const Region& region, double tolerance_m);
 
 /// Regolith, with the albedo of each texel of `region` in its texture, times `gain`.
-MeshMaterial soil_material(const Terrain& terrain, const Region& region, bool rocks, double gain = 1);
+MeshMaterial soil_material(const Terrain& terrain, const Region& region, const RockSplit& rocks,
+                           double gain = 1);
 
-/// The first part is the ground. Throws InputError beyond 16,384 texels a side or 40 million triangles.
-MeshModel make_mesh_model(const Terrain& terrain, const MeshOptions& options);
+/// A part for each separate rock, named by its id, in plain materials whose albedo is times `gain`.
+void add_separate_rocks(MeshModel& model, const Terrain& terrain, const MeshOptions& options,
+                        double gain = 1);
+
+/// Its one part is the ground. Throws InputError beyond 16,384 texels a side or 40 million triangles.
+MeshModel make_ground_model(const Terrain& terrain, const MeshOptions& options);
 
 }  // namespace moonsite

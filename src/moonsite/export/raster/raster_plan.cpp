@@ -61,8 +61,7 @@ dvec2 RasterPlan::range() const {
 
 GDALDataType fitting_type(const SiteFrame& frame, const RasterLayer& layer, double pixel_m) {
     if (layer.is_labels()) return GDT_Byte;
-    const double rounding_m = std::abs(frame.origin_height_m()) * std::numeric_limits<float>::epsilon();
-    return layer.unit == "m" && rounding_m > std::tan(radians(0.3)) * pixel_m ? GDT_Float64 : GDT_Float32;
+    return layer.unit == "m" && needs_float64(frame, pixel_m) ? GDT_Float64 : GDT_Float32;
 }
 
 RasterPlan plan_raster(const SiteFrame& frame, const RasterLayer& layer, const Region& region) {

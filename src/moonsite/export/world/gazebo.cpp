@@ -8,6 +8,7 @@ namespace moonsite {
 namespace {
 
 constexpr const char* props_suffix = ".props.glb";
+constexpr const char* rocks_suffix = ".rocks.glb";
 
 std::string name_in_xml(const fs::path& path) {
     return escape_html(path.filename().string());
@@ -74,50 +75,59 @@ constexpr const char* sdf = R"(<?xml version="1.0"?>
           <pose>{offset} 1.5707963267948966 0 0</pose>
           <geometry><mesh><uri>{mesh}</uri></mesh></geometry>
         </visual>
-      </link>{props}
+      </link>{bodies}
     </model>
   </world>
 </sdf>
 )";
 
-constexpr const char* sdf_props = R"(
-      <link name="props">
+/// Meshes that are both seen and solid.
+constexpr const char* sdf_body = R"(
+      <link name="{name}">
         <pose>0 0 0 1.5707963267948966 0 0</pose>
-        <visual name="mesh"><geometry><mesh><uri>{0}</uri></mesh></geometry></visual>
-        <collision name="mesh"><geometry><mesh><uri>{0}</uri></mesh></geometry></collision>
+        <visual name="mesh"><geometry><mesh><uri>{file}</uri></mesh></geometry></visual>
+        <collision name="mesh"><geometry><mesh><uri>{file}</uri></mesh></geometry></collision>
       </link>)";
 
 }  // namespace
 
 WorldResult export_gazebo(const Terrain& terrain, const WorldOptions& options, const ExportTarget& target) {
     if (!options.props.empty()) require_replaceable(target, std::array{std::string(props_suffix)});
-    const World world = make_world(terrain, options, squared(options.window));
+    if (!options.ground.rocks.separate().empty())
+        require_replaceable(target, std::array{std::string(rocks_suffix)});
+    const World world = make_world(terrain, options);
     MeshModel props = props_for_gazebo(options.props, world.origin);
     ExportOutput output(target, world.bytes());
     const fs::path heights = output.companion(".png");
     const fs::path mesh = output.companion(".glb");
     write_coded_png(world.z, Coding::spanning(world.z_range), output.scratch(".codes"), heights);
-    MeshModel model = make_mesh_model(
-        terrain, {world.region, options.max_error_m, options.rocks ? RockStyle::surface : RockStyle::none});
-    const dvec3 offset = model.origin - world.origin;
-    write_glb(std::move(model), mesh);
-    std::string props_link;
-    if (!props.parts.empty()) {
-        const fs::path models = output.companion(props_suffix);
-        write_glb(std::move(props), models);
-        props_link = fmt::format(fmt::runtime(sdf_props), name_in_xml(models));
-    }
+    MeshModel ground = make_ground_model(terrain, options.ground);
+    const dvec3 offset = ground.origin - world.origin;
+    write_glb(std::move(ground), mesh);
+
+    using namespace fmt::literals;
+    std::string bodies;
+    const auto add_body = [&](const char* name, const char* suffix, MeshModel model) {
+        if (model.parts.empty()) return;
+        const fs::path file = output.companion(suffix);
+        write_glb(std::move(model), file);
+        bodies += fmt::format(fmt::runtime(sdf_body), "name"_a = name, "file"_a = name_in_xml(file));
+    };
+    MeshModel rocks{world.origin, {}, {}};
+    add_separate_rocks(rocks, terrain, options.ground);
+    const std::size_t rock_count = rocks.parts.size();
+    add_body("rocks", rocks_suffix, std::move(rocks));
+    add_body("props", props_suffix, std::move(props));
 
     // Gazebo's physics spaces n heights by a size over n, not n - 1, and ignores a heightmap's own position.
     const double n = world.region.window.width;
     const dvec3 size(world.span * n / (n - 1), world.z_range.y - world.z_range.x);
-    using namespace fmt::literals;
     const std::string xml = fmt::format(
         fmt::runtime(sdf), "gravity"_a = xyz(world.gravity), "sunward"_a = xyz(-world.sun.direction),
         "intensity"_a = 5 * world.sun.strength(), "base"_a = xyz({world.centre, world.z_range.x}),
         "heights"_a = name_in_xml(heights), "size"_a = xyz(size), "offset"_a = xyz(offset),
-        "mesh"_a = name_in_xml(mesh), "props"_a = props_link);
-    return commit_world(output, xml, terrain.frame(), world);
+        "mesh"_a = name_in_xml(mesh), "bodies"_a = bodies);
+    return commit_world(output, xml, terrain.frame(), world, rock_count);
 }
 
 }  // namespace moonsite

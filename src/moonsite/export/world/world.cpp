@@ -42,6 +42,20 @@ Raster<double> ground_under(const SiteFrame& frame, const RasterLayer& height, c
     return z;
 }
 
+RasterLayer world_heights(const Terrain& terrain, const RockSplit& rocks) {
+    if (rocks.style() != RockStyle::separate)
+        return height_layer(terrain, rocks.style() == RockStyle::surface);
+    RasterLayer layer = height_layer(terrain, false);
+    const auto left_in = [&](const Grid& grid, const Window& window) {
+        const Sample sample = rocks.sample(terrain, grid, window, {});
+        Raster<double> heights(window);
+        for_each_texel(window, [&](int x, int y) { heights.at(x, y) = sample.rock_height.at(x, y); });
+        return heights;
+    };
+    layer.fields.push_back({Filter::bilinear, left_in});
+    return layer;
+}
+
 /// The simulator casts the window's own shadows, but has no distant hills or Earth to hide the Sun behind.
 WorldSun sun_over(const Terrain& terrain, dvec2 middle, double window_m, Instant time) {
     const Sky sky = sky_from_site(terrain.frame(), time);
@@ -54,9 +68,9 @@ WorldSun sun_over(const Terrain& terrain, dvec2 middle, double window_m, Instant
 
 }  // namespace
 
-World make_world(const Terrain& terrain, const WorldOptions& options, const Bounds& window) {
+World make_world(const Terrain& terrain, const WorldOptions& options) {
     const SiteFrame& frame = terrain.frame();
-    World world{region_of(window, options.resolution_m)};
+    World world{options.ground.region};
     const Grid grid = world.region.grid;
     const Window texels = world.region.window;
     if (std::min(texels.width, texels.height) < 2 || std::max(texels.width, texels.height) > max_side) {
@@ -67,7 +81,7 @@ World make_world(const Terrain& terrain, const WorldOptions& options, const Boun
     }
     constexpr double tolerance_m = 1e-4;
     world.origin = mesh_origin(terrain, world.region, tolerance_m);
-    const RasterLayer height = height_layer(terrain, options.rocks);
+    const RasterLayer height = world_heights(terrain, options.ground.rocks);
     const dvec2 middle = grid.bounds(texels).centre();
     const double middle_m = Patch(height, grid, Bounds::around(middle, 0)).at(middle);
     const Grid nodes{grid.texel_m * (1 + middle_m / moon_radius_m), grid.phase};
@@ -84,12 +98,12 @@ World make_world(const Terrain& terrain, const WorldOptions& options, const Boun
     const dvec3 up = glm::transpose(frame.axes()) * frame.direction(middle);
     world.gravity = -up * (moon_gm / square(moon_radius_m + middle_m));
     world.gravity = glm::round(world.gravity * 1e9) / 1e9;
-    world.sun = sun_over(terrain, middle, glm::length(window.size()), options.time);
+    world.sun = sun_over(terrain, middle, glm::length(grid.bounds(texels).size()), options.time);
     return world;
 }
 
 WorldResult commit_world(ExportOutput& output, const std::string& xml, const SiteFrame& frame,
-                         const World& world) {
+                         const World& world, std::size_t rocks) {
     write_file(output.path(), {bytes_of(xml)});
     Json facts = placement_facts(frame, world.origin, false);
     facts.update({{"utc", format_utc(world.sun.time)},
@@ -97,7 +111,7 @@ WorldResult commit_world(ExportOutput& output, const std::string& xml, const Sit
                   {"sunlight", world.sun.strength()},
                   {"gravity_m_per_s2", world.gravity}});
     output.commit_with_sidecar(facts);
-    return {{world.region.window.width, world.region.window.height}, world.origin, world.sun};
+    return {{world.region.window.width, world.region.window.height}, rocks, world.origin, world.sun};
 }
 
 std::string xyz(const dvec3& v) {

@@ -21,12 +21,12 @@ struct World {
     double bytes() const { return 8 * z.bytes(); }
 };
 
-/// Throws InputError unless the window is from 2 to 8193 texels a side.
-World make_world(const Terrain& terrain, const WorldOptions& options, const Bounds& window);
+/// `options` must outlive it. Throws InputError unless the region is from 2 to 8193 texels a side.
+World make_world(const Terrain& terrain, const WorldOptions& options);
 
 /// Writes the world's own file, and commits it with its companions and a sidecar.
 WorldResult commit_world(ExportOutput& output, const std::string& xml, const SiteFrame& frame,
-                         const World& world);
+                         const World& world, std::size_t rocks);
 
 /// As an attribute or an element holds it.
 std::string xyz(const dvec3& v);

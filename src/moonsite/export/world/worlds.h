@@ -8,10 +8,8 @@
 namespace moonsite {
 
 struct WorldOptions {
-    Bounds window;
-    double resolution_m;
-    double max_error_m;  ///< Of what Gazebo draws. Things collide with every texel.
-    bool rocks;
+    MeshOptions ground;  ///< Its error is of what Gazebo draws, and of separate rocks. Things collide with
+                         ///< every texel.
     Instant time;
     std::vector<Prop> props;  ///< Only Gazebo takes any.
     bool relative_paths;      ///< For MuJoCo. Gazebo's always are.
@@ -28,11 +26,12 @@ struct WorldSun {
 
 struct WorldResult {
     ivec2 heights;
-    dvec3 origin;  ///< In the site's frame.
+    std::size_t rocks;  ///< Separate ones.
+    dvec3 origin;       ///< In the site's frame.
     WorldSun sun;
 };
 
-/// Gazebo's heightmaps are square, so it gets the square round the window.
+/// Gazebo's heightmaps are square, so its region must be.
 WorldResult export_gazebo(const Terrain& terrain, const WorldOptions& options, const ExportTarget& target);
 WorldResult export_mujoco(const Terrain& terrain, const WorldOptions& options, const ExportTarget& target);
 

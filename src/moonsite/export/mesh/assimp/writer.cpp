@@ -22,12 +22,17 @@ aiVector3D* vectors_of(const std::vector<glm::vec3>& vectors) {
                     [&](std::size_t i) { return aiVector3D(vectors[i].x, vectors[i].y, vectors[i].z); });
 }
 
-/// The grey texture's sRGB value at each vertex.
-aiColor4D* colours_of(const MeshPart& part, const Image& texture) {
-    return array_of(part.coordinates.size(), [&](std::size_t i) {
-        const ivec2 pixel = part.coordinates[i] * glm::vec2(texture.width, texture.height);
+/// The sRGB value at each vertex: of the grey texture, or without one of the material's brightest channel.
+aiColor4D* colours_of(const MeshPart& part, const MeshMaterial& material) {
+    const Image& texture = material.colour_map.image;
+    const auto code_at = [&](std::size_t vertex) {
+        if (texture.width == 0) return linear_to_srgb(material.surface.colour().r);
+        const ivec2 pixel = part.coordinates[vertex] * glm::vec2(texture.width, texture.height);
+        return *texture.pixel(pixel.x, pixel.y);
+    };
+    return array_of(part.mesh.positions.size(), [&](std::size_t i) {
         // Assimp truncates to a byte.
-        const float grey = (static_cast<float>(*texture.pixel(pixel.x, pixel.y)) + 0.25F) / 255;
+        const float grey = (static_cast<float>(code_at(i)) + 0.25F) / 255;
         return aiColor4D(grey, grey, grey, 1);
     });
 }
@@ -47,9 +52,8 @@ aiMesh* mesh_of(const MeshModel& scene, const MeshPart& part, MeshFormat format)
         mesh->mFaces[i].mNumIndices = 3;
         mesh->mFaces[i].mIndices = new unsigned[3]{t.x, t.y, t.z};
     }
-    if (format == MeshFormat::ply)
-        mesh->mColors[0] = colours_of(part, scene.materials[part.material].colour_map.image);
-    if (format == MeshFormat::obj) {
+    if (format == MeshFormat::ply) mesh->mColors[0] = colours_of(part, scene.materials[part.material]);
+    if (format == MeshFormat::obj && !part.coordinates.empty()) {
         mesh->mNumUVComponents[0] = 2;
         mesh->mTextureCoords[0] = array_of(part.coordinates.size(), [&](std::size_t i) {
             return aiVector3D(part.coordinates[i].x, 1 - part.coordinates[i].y, 0);
@@ -68,7 +72,8 @@ aiMaterial* material_of(const MeshMaterial& source, const fs::path& texture) {
     material->AddProperty(&name, AI_MATKEY_NAME);
     material->AddProperty(&diffuse, 1, AI_MATKEY_COLOR_DIFFUSE);
     material->AddProperty(&black, 1, AI_MATKEY_COLOR_SPECULAR);
-    if (!texture.empty()) material->AddProperty(&image, AI_MATKEY_TEXTURE_DIFFUSE(0));
+    if (!texture.empty() && source.colour_map.image.width > 0)
+        material->AddProperty(&image, AI_MATKEY_TEXTURE_DIFFUSE(0));
     return material;
 }
 
@@ -77,9 +82,9 @@ aiMaterial* material_of(const MeshMaterial& source, const fs::path& texture) {
 void moonsite_write_mesh(const MeshModel& scene, const MeshTarget& target) {
     aiScene out;
     out.mFlags = AI_SCENE_FLAGS_NON_VERBOSE_FORMAT;
-    out.mNumMaterials = 1;
-    out.mMaterials =
-        array_of(1, [&](std::size_t) { return material_of(scene.materials.at(0), target.texture); });
+    out.mNumMaterials = scene.materials.size();
+    out.mMaterials = array_of(out.mNumMaterials,
+                              [&](std::size_t i) { return material_of(scene.materials[i], target.texture); });
     out.mNumMeshes = scene.parts.size();
     out.mMeshes = array_of(out.mNumMeshes,
                            [&](std::size_t i) { return mesh_of(scene, scene.parts[i], target.format); });
