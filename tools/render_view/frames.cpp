@@ -6,6 +6,7 @@
 #include "moonsite/scene/flights.h"
 #include "moonsite/scene/trajectory.h"
 #include "moonsite/scene/views.h"
+#include "moonsite/sensors/lidar_files.h"
 #include "moonsite/sensors/sequence.h"
 #include "request.h"
 
@@ -51,6 +52,11 @@ void print_notices(const std::vector<std::string>& notices) {
     for (const std::string& notice : notices) fmt::print("{}\n", notice);
 }
 
+void print_written(const char* what, std::size_t written, std::size_t kept, const fs::path& folder) {
+    fmt::print("Wrote {} {} to {}{}\n", written, what, folder.string(),
+               kept > 0 ? fmt::format(", and kept {} that were finished", kept) : "");
+}
+
 }  // namespace
 
 int draw_frames(const RenderRequest& request) {
@@ -82,6 +88,14 @@ int draw_frames(const RenderRequest& request) {
                              request.every);
     print_notices(sequence.poses.notices);
 
+    if (!request.lidar.empty()) {
+        const ScanReport scans = write_scans(site, terrain, load_lidar(request.lidar), sequence.poses,
+                                             sequence.shard, folder, request.overwrite);
+        print_notices(scans.notices);
+        print_written("scans", scans.written, scans.kept, folder);
+        if (request.cameras.empty()) return 0;
+    }
+
     std::optional<TemporaryInstall> installed;
     std::optional<ShaderFrames> shaders;
     if (request.as_openspace) {
@@ -98,8 +112,7 @@ int draw_frames(const RenderRequest& request) {
 
     const SequenceReport report = render_sequence(site, terrain, tracer, sequence, folder, request.overwrite);
     print_notices(report.notices);
-    fmt::print("Wrote {} pictures to {}{}\n", report.written, folder.string(),
-               report.kept > 0 ? fmt::format(", and kept {} that were finished", report.kept) : "");
+    print_written("pictures", report.written, report.kept, folder);
     return 0;
 }
 

@@ -87,6 +87,8 @@ int main(int argc, char** argv) {
         ->allow_extra_args(false)
         ->type_name("PATH")
         ->excludes(user_dir, sky, compare);
+    add_path(app, "--lidar", request.lidar, "A lidar, in YAML: scans, at the same poses")
+        ->excludes(user_dir, sky, compare);
     auto* poses = add_path(app, "--poses", request.poses,
                            "The same at the poses in a CSV file, or a TUM, KITTI or EuRoC trajectory")
                       ->excludes(user_dir, sky, compare);
@@ -110,7 +112,13 @@ int main(int argc, char** argv) {
         "  render-view --compare ~/OpenSpace");
 
     return run_command(app, argc, argv, [&] {
-        const bool frames = !request.cameras.empty() || !request.poses.empty() || !request.flight.empty();
+        const bool frames = !request.cameras.empty() || !request.poses.empty() || !request.flight.empty() ||
+                            !request.lidar.empty();
+        for (const char* name :
+             {"--size", "--layers", "--samples", "--bounces", "--exposure", "--format", "--as-openspace"}) {
+            if (app.count(name) > 0 && !request.lidar.empty() && request.cameras.empty())
+                throw InputError("{} does not apply to a lidar; add --camera for frames too", name);
+        }
         for (const CLI::Option* option : frame_options) {
             if (option->count() > 0 && !frames)
                 throw InputError("{} needs --camera, --poses or --flight", option->get_name());

@@ -20,6 +20,7 @@ struct RenderRequest {
     std::string sky;
     std::string screenshots;
     std::vector<std::string> cameras;
+    std::string lidar;
     std::string poses;
     std::string flight;
     std::string start;

@@ -6,13 +6,14 @@
 #include "moonsite/sensors/open_air.h"
 #include "moonsite/tracer/beam.h"
 #include "moonsite/tracer/materials.h"
-#include "moonsite/tracer/world.h"
+#include "moonsite/tracer/sight.h"
 
 namespace moonsite {
 namespace {
 
-/// Neighbours in a row are marched together, and one job takes this many of each of this many rows.
-constexpr int rays_together = 16;
+/// The side of a job. A flash has the tracer's, so that its rays are cut into the same chords as a camera's.
+constexpr int flash_job_side = 64;
+constexpr int spinning_job_side = 16;
 
 /// The camera whose pixels are as wide as the rays, and cover as much.
 Camera camera_like(const LidarConfig& lidar) {
@@ -22,22 +23,6 @@ Camera camera_like(const LidarConfig& lidar) {
     const double focal_px = 1000 / lidar.divergence_mrad;
     size.x = ceil_int(radians(lidar.field_deg) * focal_px);
     return {.size = size, .lens = Lens::with_field(size, degrees(2 * std::atan(size.x / focal_px / 2)))};
-}
-
-/// One ray of the pattern, in the lidar's axes.
-struct Pulse {
-    dvec3 direction;
-    double width;  ///< In radians.
-};
-
-Pulse pulse_of(const LidarConfig& lidar, const Lens& flash, int column, int row) {
-    if (lidar.pattern == LidarPattern::flash) {
-        const dvec3 seen = flash.direction({column, row});  // right, down and forward
-        return {{seen.z, -seen.x, -seen.y}, flash.pixel_angle(seen)};
-    }
-    const double azimuth_deg = ((column + 0.5) / lidar.columns - 0.5) * lidar.field_deg;
-    const dvec3 aim = bearing(azimuth_deg, lidar.elevations_deg[row]);  // right, forward and up
-    return {{aim.y, -aim.x, aim.z}, lidar.divergence_mrad / 1000};
 }
 
 /// How far a row of neighbours goes before any could touch the ground. Starting there saves making the fine
@@ -53,18 +38,29 @@ double free_path_m(World& world, std::span<const Ray> rays, double clear_m) {
     return Beam(world.tiles, world.anchor, cone, clear_m, middle.spread).next_contact_m(0);
 }
 
-/// Sets `points` to what the rays meet within `reach_m`.
-void cast_rays(World& world, std::span<const Ray> rays, double clear_m, double reach_m,
-               std::vector<SurfacePoint>& points) {
-    const auto start_m = static_cast<float>(std::min(free_path_m(world, rays, clear_m), reach_m));
-    std::vector<Ray> to_ground(rays.begin(), rays.end());
-    for (Ray& ray : to_ground) {
-        ray.start_m = start_m;
-        ray.end_m = static_cast<float>(reach_m);
+/// What `look` does for a camera, for a block of a spinning lidar's rays, a row at a time.
+void sweep(World& world, const LidarConfig& lidar, const dmat3& axes, double clear_m, const Window& block,
+           const std::function<void(Sights&)>& visit) {
+    for (int row = block.y; row < block.y_end(); ++row) {
+        Sights sights;
+        for (int column = block.x; column < block.x_end(); ++column) {
+            const double azimuth_deg = ((column + 0.5) / lidar.columns - 0.5) * lidar.field_deg;
+            const dvec3 aim = bearing(azimuth_deg, lidar.elevations_deg[row]);  // right, forward and up
+            sights.pixels.emplace_back(column, row);
+            sights.rays.push_back({.origin = vec3(0),
+                                   .direction = axes * dvec3(aim.y, -aim.x, aim.z),
+                                   .spread = static_cast<float>(lidar.divergence_mrad / 1000)});
+        }
+        const double start_m = std::min(free_path_m(world, sights.rays, clear_m), lidar.max_range_m);
+        std::vector<Ray> to_ground = sights.rays;
+        for (Ray& ray : to_ground) {
+            ray.start_m = static_cast<float>(start_m);
+            ray.end_m = static_cast<float>(lidar.max_range_m);
+        }
+        sights.grounds_m.resize(to_ground.size());
+        march(world.tiles, world.anchor, Query::distance, never, to_ground, sights.grounds_m);
+        visit(sights);
     }
-    std::vector<float> grounds_m(rays.size());
-    march(world.tiles, world.anchor, Query::distance, never, to_ground, grounds_m);
-    world.meet(rays, grounds_m, never, points);
 }
 
 /// Each point lit by a unit of light from where it is seen, which puts soil at the peak of its opposition
@@ -103,8 +99,11 @@ std::string Scanner::obstruction_at(const RigPose& pose) const {
 
 LidarScan Scanner::scan(const RigPose& pose) const {
     const Window pattern{0, 0, round_int(lidar_.columns), round_int(lidar_.rows)};
-    const Lens flash = camera_like(lidar_).lens;
     const Placement station = placement(pose);
+    const bool is_flash = lidar_.pattern == LidarPattern::flash;
+    Camera flash = camera_like(lidar_);
+    flash.eye = station.origin;
+    flash.axes = {-station.axes[1], -station.axes[2], station.axes[0]};
     const Anchor anchor(terrain_->frame(), station.origin);
     const TileCache& tiles = tracer_.tiles();
     tiles.drop_idle_readers();
@@ -113,30 +112,23 @@ LidarScan Scanner::scan(const RigPose& pose) const {
     // Cast the rays, column by column, since a column's rays cross much the same tiles.
     std::vector<LidarReturn> returns(static_cast<std::size_t>(pattern.width) * pattern.height);
     std::vector<std::uint64_t> rock_ids(returns.size());
-    std::vector<Window> jobs = pattern.split(rays_together);
+    std::vector<Window> jobs = pattern.split(is_flash ? flash_job_side : spinning_job_side);
     std::ranges::stable_sort(jobs, {}, &Window::x);
     parallel_for_each(jobs, [&](const Window& job) {
         const std::shared_ptr<TileReader> reader = tiles.lend_reader();
         World world{*reader, tracer_.hardware(), anchor};
         Materials materials(terrain_->config(), Mode::full);
-        std::vector<dvec3> directions(job.width);
-        std::vector<Ray> rays(job.width);
         std::vector<SurfacePoint> points;
-        for (int row = job.y; row < job.y_end(); ++row) {
-            for (int i = 0; i < job.width; ++i) {
-                const Pulse pulse = pulse_of(lidar_, flash, job.x + i, row);
-                directions[i] = pulse.direction;
-                rays[i] = {.origin = vec3(0),
-                           .direction = station.axes * pulse.direction,
-                           .spread = static_cast<float>(pulse.width)};
-            }
-            cast_rays(world, rays, clear_m, lidar_.max_range_m, points);
+        const auto record = [&](Sights& sights) {
+            world.meet(sights.rays, sights.grounds_m, never, points);
             const std::vector<vec3> radiances = backscatter(materials, points);
             for (std::size_t i = 0; i < points.size(); ++i) {
                 const SurfacePoint& point = points[i];
                 if (point.distance_m < lidar_.min_range_m || point.distance_m > lidar_.max_range_m) continue;
-                const dvec3 offset = directions[point.ray] * double{point.distance_m};
-                const std::size_t index = static_cast<std::size_t>(row) * pattern.width + job.x + point.ray;
+                const dvec3 offset =
+                    dvec3(sights.rays[point.ray].direction) * station.axes * double{point.distance_m};
+                const ivec2 place = sights.pixels[point.ray];
+                const std::size_t index = static_cast<std::size_t>(place.y) * pattern.width + place.x;
                 returns[index] = {.point = offset,
                                   .range_m = point.distance_m,
                                   .intensity = radiances[i].g,
@@ -148,6 +140,11 @@ LidarScan Scanner::scan(const RigPose& pose) const {
                 rock_ids[index] =
                     labeller_.rock_id(truth, terrain_->frame().map_and_height(station * offset));
             }
+        };
+        if (is_flash) {
+            look(world, flash, clear_m, job, world.hardware.empty(), record);
+        } else {
+            sweep(world, lidar_, station.axes, clear_m, job, record);
         }
     });
 
