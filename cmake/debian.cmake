@@ -3,7 +3,7 @@ set(commands gen-terrain make-assets stats-check render-view export-terrain make
 
 # The programs carry their own copies of these; they are installed for reading and for starting from.
 install(DIRECTORY config shaders lua DESTINATION ${CMAKE_INSTALL_DATADIR}/moonsite)
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/moonsite)
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/moonsite)
 install(FILES README.md AUDIT.md CHANGELOG.md LICENSE LICENSE-MIT DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/moonsite)
 install(FILES dem/README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/moonsite/dem)
 
@@ -33,5 +33,6 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libegl-mesa0, libgl1, libgl1-mesa-dri, libopengl0")  # loaded at run time
+# These are loaded at run time.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libegl-mesa0, libgl1, libgl1-mesa-dri, libopengl0${python_depends}")
 include(CPack)

@@ -3,14 +3,15 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 configure_file(src/moonsite/api/moonsite.h include/moonsite/moonsite.h COPYONLY)
-add_library(moonsite_api SHARED src/moonsite/api/moonsite.cpp)
+add_library(moonsite_api SHARED src/moonsite/api/moonsite.cpp src/moonsite/api/sensors.cpp)
 add_library(Moonsite::moonsite ALIAS moonsite_api)
 set_target_properties(moonsite_api PROPERTIES
     OUTPUT_NAME moonsite EXPORT_NAME moonsite CXX_VISIBILITY_PRESET hidden
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_compile_features(moonsite_api INTERFACE cxx_std_17)
 target_include_directories(moonsite_api INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
-target_link_libraries(moonsite_api PRIVATE moonsite_gdal)  # for export/region, which needs nothing of GDAL
+target_link_libraries(moonsite_api PRIVATE moonsite_gdal)  # for the parts of export/ that need nothing of GDAL
+add_dependencies(moonsite_api ${plugins})
 target_link_options(moonsite_api PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
 
 # It is not installed: it gives the example the project's warnings and linters.

@@ -21,6 +21,11 @@ int main(int argc, char** argv) try {
         std::printf("at %2d m: height %.4f m, tilt %.1f degrees\n", x, ground.height,
                     std::acos(ground.normal[2]) * 180 / M_PI);
     }
+
+    const moonsite::api::Camera camera(site, {{"width_px", 65}, {"height_px", 49}}, {{}, "depth"});
+    const auto frames = camera.render({{"x_m", 20}, {"y_m", 0}, {"heading_deg", 90}, {"pitch_deg", -30}});
+    std::printf("the camera's axis meets the ground %.2f m away\n",
+                frames[0].layers.at("depth").data<float>()[24 * 65 + 32]);
 } catch (const std::exception& error) {
     std::fprintf(stderr, "drive: %s\n", error.what());
     return 1;
