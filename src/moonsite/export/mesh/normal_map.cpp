@@ -19,7 +19,9 @@ struct Facet {
         for (int i = 0; i < 3; ++i) {
             const unsigned vertex = ground.mesh.triangles[triangle][i];
             const dvec2 uv = ground.coordinates[vertex];
-            corners[i] = dvec2(image.x + uv.x * image.width, image.y + (1 - uv.y) * image.height) - 0.5;
+            // A vertex is at a texel's centre or corner, but for the rounding of its floats.
+            const dvec2 halves = 2.0 * dvec2(uv.x * image.width, (1 - uv.y) * image.height);
+            corners[i] = dvec2(image.x, image.y) + glm::round(halves) / 2.0 - 0.5;
             normals[i] = ground.mesh.normals[vertex];
         }
     }

@@ -7,7 +7,7 @@ namespace moonsite {
 namespace {
 
 /// An icosahedron with each edge cut into n lies within this over n of a rock's surface, in diameters.
-constexpr double facet_error = 0.18;
+constexpr double facet_error = 0.22;
 
 /// Fewer would lose the rock's outline, and more find no more detail.
 constexpr double least_divisions = 4;
