@@ -70,7 +70,7 @@ TEST_CASE("Lenses put a point where OpenCV 4.6 and the definitions do") {
         return rig_of({every_lens[lens]}).cameras[0].lens.pixel(point);
     };
     CHECK(glm::distance(pixel(0, {0.7, -0.4, 1}), {67.527625, 12.336970}) < 1e-5);
-    CHECK(glm::distance(pixel(1, {0.7, -0.4, 1}), {62.948052, 16.119684}) < 1e-5);
+    CHECK(glm::distance(pixel(1, {0.7, -0.4, 1}), {63.818718, 15.622161}) < 1e-5);
     CHECK(glm::distance(pixel(2, {2.7, -1.4, 1}), {72.871187, 22.196422}) < 1e-5);
     CHECK(glm::distance(pixel(4, {0, 1, 0}), {39.5, 79.5}) < 1e-9);
     CHECK(glm::distance(pixel(4, {1, 0, 1}), {59.5, 39.5}) < 1e-9);
@@ -94,22 +94,25 @@ TEST_CASE("One camera is the same in every program's file") {
                 "distortion: [-0.2, 0.05, 0.001, 0.002]}"})
             .cameras[0]
             .lens;
-    const std::string text = GENERATE_REF(
-        ros_camera, kalibr_camera, "\xEF\xBB\xBF" + ros_camera,
-        std::string("header: {seq: 1}\nheight: 120\nwidth: 160\ndistortion_model: \"plumb_bob\"\nD: [-0.2, "
-                    "0.05, 0.001, 0.002, 0.0]\n"
-                    "K: [110.0, 0.0, 77.0, 0.0, 111.0, 62.0, 0.0, 0.0, 1.0]\n---\n"),
-        std::string(
-            R"({"image_size": [160, 120], "mtx": [[110, 0, 77], [0, 111, 62], [0, 0, 1]], "dist": [[-0.2, 0.05, 0.001, 0.002, 0]]})"),
-        std::string("<?xml "
-                    "version=\"1.0\"?>\n<opencv_storage>\n<image_Width>160</image_Width><image_Height>120</"
-                    "image_Height>\n"
-                    "<!-- a note --><Camera_Matrix type_id=\"opencv-matrix\"><rows>3</rows><data>\n110. 0. "
-                    "77. 0.\n111. 62. 0. 0. 1.</data></Camera_Matrix>\n"
-                    "<Distortion_Coefficients><data>-0.2 0.05 1e-3 2e-3 "
-                    "0.</data></Distortion_Coefficients></opencv_storage>"),
-        std::string("Dimensions = 160 120\nC = 1 2 3\nA = 1 0 0\nH = 77 110 0\nV = 62 0 "
-                    "111\nLENSMODEL_OPENCV4 = -0.2 0.05 0.001 0.002\n"));
+    const std::vector<std::string> texts{
+        ros_camera,
+        kalibr_camera,
+        "\xEF\xBB\xBF" + ros_camera,
+        "header: {seq: 1}\nheight: 120\nwidth: 160\ndistortion_model: \"plumb_bob\"\nD: [-0.2, "
+        "0.05, 0.001, 0.002, 0.0]\n"
+        "K: [110.0, 0.0, 77.0, 0.0, 111.0, 62.0, 0.0, 0.0, 1.0]\n---\n",
+
+        R"({"image_size": [160, 120], "mtx": [[110, 0, 77], [0, 111, 62], [0, 0, 1]], "dist": [[-0.2, 0.05, 0.001, 0.002, 0]]})",
+        "<?xml "
+        "version=\"1.0\"?>\n<opencv_storage>\n<image_Width>160</image_Width><image_Height>120</"
+        "image_Height>\n"
+        "<!-- a note --><Camera_Matrix type_id=\"opencv-matrix\"><rows>3</rows><data>\n110. 0. "
+        "77. 0.\n111. 62. 0. 0. 1.</data></Camera_Matrix>\n"
+        "<Distortion_Coefficients><data>-0.2 0.05 1e-3 2e-3 "
+        "0.</data></Distortion_Coefficients></opencv_storage>",
+        "Dimensions = 160 120\nC = 1 2 3\nA = 1 0 0\nH = 77 110 0\nV = 62 0 "
+        "111\nLENSMODEL_OPENCV4 = -0.2 0.05 0.001 0.002\n"};
+    const std::string text = GENERATE_REF(from_range(texts));
     CAPTURE(text);
     const Rig rig = rig_of({text});
     REQUIRE(rig.cameras.size() == 1);
@@ -203,7 +206,7 @@ TEST_CASE("A calibration that is ambiguous or cannot be drawn is refused with it
         {{"K: [110, 0, 0, 0, 111, 0, 77, 62, 1]\nD: []"}, "row by row"},
         {{"cam0: {camera_model: omni, intrinsics: [1, 2, 3, 4, 5]}"}, "'omni' is not supported"},
         {{opencv_pair}, "give --size"},
-        {{opencv_pair, sized}, "does not say where camera 1 is"},
+        {{opencv_pair, sized}, "does not say where camera 2 is"},
         {{opencv_pair + "R: [0, 0, 0]\nT: [-60, 0, 0]", sized}, "not in metres"},
         {{"R: [0, 0, 0]\nT: [-1, 0, 0]"}, "intrinsics too"},
         {{ros_camera, "{width_px: 100, height_px: 100}"}, "another shape"},

@@ -29,15 +29,21 @@ TEST_CASE("One motion is the same in every trajectory's file, however it is save
     const std::string euroc_rows =
         "1403636580838555648,10,0,2,0.70710678,-0.70710678,0,0\n1403636580938555648,10,1,2,0.5,-0.5,0.5,-0."
         "5\n";
-    const std::string text = GENERATE_REF(
-        tum, "# ground truth trajectory\n# timestamp tx ty tz qx qy qz qw\n" + tum + "#end\n",
+    const std::vector<std::string> texts{
+        tum,
+        "# ground truth trajectory\n# timestamp tx ty tz qx qy qz qw\n" + tum + "#end\n",
         "\xEF\xBB\xBF" + replaced(replaced(replaced(tum, " ", ";"), ".", ","), "\n", "\r\n"),
-        replaced(tum, " ", "\t"), replaced(tum, " ", ", "), euroc_rows,
+        replaced(tum, " ", "\t"),
+        replaced(tum, " ", ", "),
+        euroc_rows,
         "# timestamp[ns],tx,ty,tz,qw,qx,qy,qz\n" + euroc_rows,
+        "note,z,y,x,qx,qy,qz,qw,time\na,2,0,10,-0.70710678,0,0,0.70710678,7\nb,2,1,10,-0.5,0.5,-0.5,0.5,7."
+        "1\n",
         replaced(euroc_rows, "\n", ",0,0,0,0,0,0,0,0,0\n"),
-        std::string("1 0 0 10 0 0 1 0 0 -1 0 2\n0 0 1 10 -1 0 0 1 0 -1 0 2\n"),
-        std::string("time_s,x_m,y_m,z_m,qx,qy,qz,qw,note\n0,10,0,2,-0.70710678,0,0,0.70710678\n0.1,"
-                    "10,1,2,-0.5,0.5,-0.5,0.5\n"));
+        "1 0 0 10 0 0 1 0 0 -1 0 2\n0 0 1 10 -1 0 0 1 0 -1 0 2\n",
+        "time_s,x_m,y_m,z_m,qx,qy,qz,qw,note\n0,10,0,2,-0.70710678,0,0,0.70710678\n0.1,"
+        "10,1,2,-0.5,0.5,-0.5,0.5\n"};
+    const std::string text = GENERATE_REF(from_range(texts));
     CAPTURE(text);
     const Poses poses = poses_in(text);
     REQUIRE(poses.count == 2);
@@ -92,9 +98,11 @@ TEST_CASE("A bad trajectory is refused by its line") {
     const auto refused = [](const std::string& text, const Placing& placing = {}) {
         return refusal([&] { poses_in(text, placing).at(0); });
     };
-    CHECK(mentions(refused(tum + "3 0 0 0 0 0 0 2\n"), "poses.txt:3: columns 5 to 8"));
+    CHECK(mentions(refused(tum + "3 0 0 0 0 0 0 2\n"), "poses.txt:3: a TUM or EuRoC pose"));
     CHECK(mentions(refused(tum + "3 0 0 0 0 0 1\n"), "poses.txt:3: 7 cells"));
-    CHECK(mentions(refused(tum + "1305031103 nan 0 0 0 0 0 1\n"), "poses.txt:3: column 2"));
+    CHECK(mentions(refused(tum + "1305031103 nan 0 0 0 0 0 1\n"), "poses.txt:3: x must"));
+    CHECK(mentions(refused("1305031101 nan 0 0 0 0 0 1\n" + tum), "poses.txt:1: x must"));
+    CHECK(mentions(refused("1305031101 0 0 0 1\n" + tum), "poses.txt:1: 5 cells"));
     CHECK(mentions(refused(kitti + "1 0 0 0 0 1 0 0 0 0 -1 0\n"), "poses.txt:3: twelve numbers"));
     CHECK(mentions(refused("0 1 2 3 4 5 6 7 8\n"), "rows of 9 numbers"));
     CHECK(mentions(refused("0 458074 5429380 162 0 0 0 1\n"), "the limit is 500 km"));

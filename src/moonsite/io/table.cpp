@@ -183,30 +183,37 @@ std::optional<Table> Table::of_numbers(std::string name, std::string_view text, 
                                        const KeyFilter& is_another_tables) {
     Table table(std::move(name), text);
     table.format_.numbers_only = true;
-    std::vector<std::string_view> above;
-    for (; table.header_line_ < most_lines_above_header && !text.empty(); ++table.header_line_) {
-        table.body_ = text;
+    const auto numbers_in = [](std::string_view line, char separator) -> std::size_t {
+        return trimmed(line).starts_with('#')
+                   ? 0
+                   : std::ranges::count_if(headings_of(line, separator), is_numeral);
+    };
+
+    // Find a whole row, which shows the separator and the width.
+    table.body_ = text;
+    for (int number = 0; table.headings_.empty(); ++number) {
+        if (number == most_lines_above_header || text.empty()) return {};
         const std::string_view line = take_line(text).substr(0, longest_header);
         for (const char separator : cell_separators) {
-            const std::vector<std::string> cells = headings_of(line, separator);
-            if (std::ranges::count_if(cells, is_another_tables, column_key) >= 2) return {};
-            if (trimmed(line).starts_with('#') || cells.size() < least_columns ||
-                !std::ranges::all_of(cells, is_numeral))
-                continue;
+            if (std::ranges::count_if(headings_of(line, separator), is_another_tables, column_key) >= 2)
+                return {};
+            if (!table.headings_.empty() || numbers_in(line, separator) < least_columns) continue;
             table.format_.separator = separator;
-            table.headings_.resize(cells.size());
-            for (const std::string_view header : above) {
-                for (const char parting : {separator, ',', blanks}) {
-                    if (headings_of(header, parting).size() != cells.size()) continue;
-                    table.headings_ = headings_of(header, parting);
-                    break;
-                }
-            }
-            return table;
+            table.headings_.resize(headings_of(line, separator).size());
         }
-        above.push_back(line);
     }
-    return {};
+
+    // The rows begin at the first line that is even half of one, so that a faulty row is not taken for a
+    // title.
+    for (text = table.body_;; table.body_ = text, ++table.header_line_) {
+        const std::string_view line = take_line(text).substr(0, longest_header);
+        if (2 * numbers_in(line, table.format_.separator) >= least_columns) return table;
+        for (const char separator : {table.format_.separator, ',', blanks}) {
+            if (headings_of(line, separator).size() != table.headings_.size()) continue;
+            table.headings_ = headings_of(line, separator);
+            break;
+        }
+    }
 }
 
 std::string Table::place() const {

@@ -242,6 +242,8 @@ Rig load_rig(const RigSources& sources) {
 
     // The cameras are listed, calibrated or typed.
     Rig rig{.pitch_deg = config.pitch_deg, .step_m = config.step_m, .body_axes = config.body_axes};
+    if (!documents.empty() && documents[0].map.IsNull())
+        rig.notices.push_back(source + " is empty, and describes no camera");
     if (!config.cameras.empty()) {
         if (config.baseline_m > 0)
             throw InputError("{}: give cameras, each with its x_m, or baseline_m; not both", source);

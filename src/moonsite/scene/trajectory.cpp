@@ -1,6 +1,7 @@
 #include "moonsite/scene/trajectory.h"
 
 #include <glm/gtc/quaternion.hpp>
+#include <set>
 
 #include "moonsite/core/error.h"
 #include "moonsite/core/text.h"
@@ -46,27 +47,37 @@ bool is_own_column(const std::string& key) {
     return !key.starts_with('q') && key != "time_s" && std::ranges::count(pose_columns(), key) > 0;
 }
 
-/// Whether a heading such as "qw" or "q_RS_w []" names that part of a quaternion.
-bool names_part(const std::string& heading, char part) {
-    const std::string key = column_key(heading);
-    return key.starts_with('q') && key.ends_with(part);
+/// What the columns are read as, if their headings are such as "timestamp tx ty tz qx qy qz qw" or
+/// "timestamp, p_RS_R_x [m], ..."; empty if they are not. Velocities come after positions.
+std::vector<std::string> keys_by_heading(const std::vector<std::string>& headings) {
+    std::vector<std::string> keys(headings.size());
+    std::set<std::string> wanted{"time", "x", "y", "z", "qw", "qx", "qy", "qz"};
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        std::string name = column_key(headings[i]);
+        if (name.ends_with("_m")) name.resize(name.size() - 2);
+        if (name.empty() || name == "index") continue;
+        const bool is_time = name == "t" || name.starts_with("time") || name.starts_with("stamp");
+        const std::string key =
+            is_time ? "time" : fmt::format("{}{}", name.starts_with('q') ? "q" : "", name.back());
+        if (wanted.erase(key) > 0) keys[i] = key;
+    }
+    if (!wanted.empty()) keys.clear();
+    return keys;
 }
 
-Stamped quaternion_pose(const TableRow& row, bool w_first) {
+Stamped quaternion_pose(const TableRow& row) {
     const auto position = [&](const char* key) {
         return row.number(key, -furthest_trajectory_m, furthest_trajectory_m);
     };
     const auto part = [&](const char* key) { return row.number(key, -1e3, 1e3); };
-    const std::array q{part("column 5"), part("column 6"), part("column 7"), part("column 8")};
-    const glm::dquat turn = w_first ? glm::dquat(q[0], q[1], q[2], q[3]) : glm::dquat(q[3], q[0], q[1], q[2]);
+    const glm::dquat turn{part("qw"), part("qx"), part("qy"), part("qz")};
     if (std::abs(glm::length(turn) - 1) > 0.01) {
         throw InputError(
-            "{}: columns 5 to 8 of a TUM or EuRoC trajectory are a quaternion of length 1, not {:.3g}",
+            "{}: a TUM or EuRoC pose has a time, a position and a quaternion of length 1, not {:.3g}",
             row.place(), glm::length(turn));
     }
-    return {row.number("column 1", -1e20, 1e20),
-            {{position("column 2"), position("column 3"), position("column 4")},
-             glm::mat3_cast(glm::normalize(turn))},
+    return {row.number("time", -HUGE_VAL, HUGE_VAL),
+            {{position("x"), position("y"), position("z")}, glm::mat3_cast(glm::normalize(turn))},
             row.place()};
 }
 
@@ -82,52 +93,60 @@ Stamped matrix_pose(const TableRow& row, const std::vector<std::string>& keys, d
     return {time_s, {columns[3], *rotation}, row.place()};
 }
 
+/// Of a table with no header.
+double first_stamp(const Table& table) {
+    std::optional<double> stamp;
+    table.for_each_row({"time"}, [&](const TableRow& row) {
+        if (!stamp) stamp = row.number("time", -HUGE_VAL, HUGE_VAL);
+    });
+    return stamp.value_or(0);
+}
+
 Trajectory read_trajectory(const Table& table, const std::string& name) {
-    const std::vector<std::string>& headings = table.headings();
-    const std::size_t width = headings.size();
-    const bool says_w_first = names_part(headings[4], 'w');
-    const bool says_w_last = names_part(headings[7], 'w');
-    if (width != tum_columns && width != kitti_columns && width != euroc_columns && !says_w_first &&
-        !says_w_last) {
+    // The header settles the format, or else the width does, or else the first stamp.
+    const std::size_t width = table.headings().size();
+    std::vector<std::string> keys = keys_by_heading(table.headings());
+    const bool has_header = !keys.empty();
+    const auto column_of = [&](const char* key) { return std::ranges::find(keys, key) - keys.begin(); };
+    Trajectory trajectory;
+    if (has_header) {
+        if (column_of("qw") < column_of("qx")) trajectory.format = TrajectoryFormat::euroc;
+    } else if (width == kitti_columns) {
+        trajectory.format = TrajectoryFormat::kitti;
+        for (std::size_t i = 1; i <= width; ++i) keys.push_back(fmt::format("column {}", i));
+    } else if (width == euroc_columns || (width == tum_columns && table.separator() != blanks &&
+                                          first_stamp(table) > least_nanosecond_stamp)) {
+        trajectory.format = TrajectoryFormat::euroc;
+        keys = {"time", "x", "y", "z", "qw", "qx", "qy", "qz"};
+    } else if (width == tum_columns) {
+        keys = {"time", "x", "y", "z", "qx", "qy", "qz", "qw"};
+    } else {
         throw InputError(
             "{} has rows of {} numbers: TUM's have 8, KITTI's 12 and EuRoC's 17, and any other table "
             "needs a header such as x_m,y_m,heading_deg",
             name, width);
     }
-    std::vector<std::string> keys(width);
-    for (std::size_t i = 0; i < std::min(width, kitti_columns); ++i)
-        keys[i] = fmt::format("column {}", i + 1);
 
-    // The header settles the format, or else the width does, or else the first stamp.
-    Trajectory trajectory;
     std::vector<Stamped>& poses = trajectory.poses;
-    bool in_nanoseconds = false;
+    bool whole_stamps = true;
     table.for_each_row(keys, [&](const TableRow& row) {
         if (poses.size() == max_poses)
             throw InputError("{} has over a million poses, which is the limit", name);
-        if (width == kitti_columns && !says_w_first && !says_w_last) {
-            trajectory.format = TrajectoryFormat::kitti;
-            poses.push_back(matrix_pose(row, keys, untimed_step_s * static_cast<double>(poses.size())));
-            return;
-        }
-        if (poses.empty()) {
-            const bool has_long_stamp = row.number(keys[0], -1e20, 1e20) > least_nanosecond_stamp;
-            if (says_w_first ||
-                (!says_w_last && (width == euroc_columns || (has_long_stamp && table.separator() != blanks))))
-                trajectory.format = TrajectoryFormat::euroc;
-            const std::string stamp = column_key(headings[0]);
-            in_nanoseconds = has_long_stamp || stamp.ends_with("_ns") ||
-                             (trajectory.format == TrajectoryFormat::euroc && !stamp.ends_with("_s") &&
-                              row.text(keys[0]).find_first_of(".,") == std::string::npos);
-        }
-        poses.push_back(quaternion_pose(row, trajectory.format == TrajectoryFormat::euroc));
+        poses.push_back(trajectory.format == TrajectoryFormat::kitti
+                            ? matrix_pose(row, keys, untimed_step_s * static_cast<double>(poses.size()))
+                            : quaternion_pose(row));
+        whole_stamps = whole_stamps && poses.back().time_s == std::floor(poses.back().time_s);
     });
     if (poses.empty()) throw InputError("{} has no poses", name);
+    const std::string stamp = has_header ? column_key(table.headings()[column_of("time")]) : "";
+    const bool in_nanoseconds =
+        poses[0].time_s > least_nanosecond_stamp || stamp.ends_with("_ns") ||
+        (trajectory.format == TrajectoryFormat::euroc && whole_stamps && !stamp.ends_with("_s"));
 
-    const double first_stamp = poses[0].time_s;
+    const double start = poses[0].time_s;
     for (Stamped& pose : poses) {
         // A double holds a date to a few tenths of a microsecond.
-        pose.time_s = std::round((pose.time_s - first_stamp) * (in_nanoseconds ? 1e-3 : 1e6)) / 1e6;
+        pose.time_s = std::round((pose.time_s - start) * (in_nanoseconds ? 1e-3 : 1e6)) / 1e6;
         if (std::abs(pose.time_s) > longest_sequence_s)
             throw InputError("{}: this is over ten years from the first pose", pose.place);
     }
