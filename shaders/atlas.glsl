@@ -45,7 +45,7 @@ struct Place {
 
 // `position` is a MapPoint's.
 Place placeOf(Level level, vec2 position) {
-    vec2 eyeInTiles = (eyeUp.xy * MOON_RADIUS_M / level.texel - level.corner) / float(TILE_SIDE);
+    vec2 eyeInTiles = (eyeOnMap() / level.texel - level.corner) / float(TILE_SIDE);
     vec2 inTiles = fract(eyeInTiles) + position / level.texel / float(TILE_SIDE);
     return Place(ivec2(clamp(floor(eyeInTiles) + floor(inTiles), -1e7, 1e7)), fract(inTiles) * float(TILE_SIDE));
 }

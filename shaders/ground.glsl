@@ -79,6 +79,13 @@ struct Footing {
 // From orbit, ever fewer of the last level's texels serve as this many further levels.
 const int THINNED_LEVELS = GLOBE_IS_MAPPED ? 4 : 0;
 
+// A thinned level ends up to a stride short of the last level's far edges. This moves a position from there onto it.
+vec2 withinThinned(Level level, int stride, vec2 position) {
+    vec2 texels = (eyeOnMap() + position) / level.texel - level.corner;
+    vec2 last = vec2((level.tiles << TILE_BITS) - stride) - 0.5;
+    return stride > 1 ? position + (clamp(texels, vec2(0.5), last) - texels) * level.texel : position;
+}
+
 // The ground at a point that is in level `first`, or beyond its edge in a later one.
 Ground groundAt(MapPoint point, int first, float footprint, out Footing footing) {
     const int LAST = LAST_LEVEL + THINNED_LEVELS;
@@ -93,7 +100,7 @@ Ground groundAt(MapPoint point, int first, float footprint, out Footing footing)
         Level level = levelAt(index);
         Ground part;
         float height;
-        bool present = groundIn(level, index, stride, point.position, part, height);
+        bool present = groundIn(level, index, stride, withinThinned(level, stride, point.position), part, height);
         float passedOn = number < LAST ? clamp(2.0 * footprint / (level.nextTexel * float(stride)) - 1.0, 0.0, 1.0) : 0.0;
         if (present) {
             float rise = (stride > 1 ? 0.0 : height - point.height) + CLEAR_OF_CREASES * level.texel * float(stride);

@@ -24,6 +24,10 @@ void placeEye() {
     eyeUp = fromMoonCentre(eye) / eyeRadius;
 }
 
+vec2 eyeOnMap() {
+    return eyeUp.xy * MOON_RADIUS_M;
+}
+
 struct MapPoint {
     vec2 position;    // map metres from the eye's
     float height;     // above the eye's

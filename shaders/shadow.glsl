@@ -49,7 +49,7 @@ float groundViewFactor(MapPoint point, vec3 normal, int finest) {
         bool inside = cornersOf(quadOf(level, place.tile, tileOf(level, place.tile)), cell, corners);
         if (inside) wall = max(wall, bilinear(corners, place.texels - vec2(cell)) - point.height / level.texel);
     }
-    float tilted = (1.0 - dot(normal, point.up)) / 2.0;
+    float tilted = max(1.0 - dot(normal, point.up), 0.0) / 2.0;
     return tilted + (1.0 - tilted) * wall * wall / (1.0 + wall * wall);
 }
 

@@ -141,7 +141,7 @@ Fragment getFragment() {
     // Light it. One loop serves the lights that matter, since a software renderer runs both sides of a branch.
     Light sun = sunLight(eye + fromEye);
     int lights = (isNoticeable(sun) ? SUN_BIT : 0) | (isNoticeable(earthLight()) ? EARTH_BIT : 0) | (liveLamp() > 0.0 ? LAMP_BIT : 0);
-    vec2 map = eyeUp.xy * MOON_RADIUS_M + point.position;
+    vec2 map = eyeOnMap() + point.position;
     vec3 radiance = vec3(0.0);
     float sunVisibility = 0.0;
     for (lights = landed ? lights : 0; lights != 0; lights &= lights - 1) {

@@ -76,7 +76,8 @@ Check check_bounce(Stage& stage) {
         const TracedFrame& traced = stage.traced_view(view);
         const Scene& scene = traced.scene;
         const Tally tally = tally_pixels(drawn.picture, 3, [&](int x, int y) -> Verdict {
-            if (!drawn.is_terrain(x, y) || !visible.sees_no_sun(x, y) || !traced.is_terrain(x, y))
+            if (!drawn.is_terrain(x, y) || !visible.sees_no_sun(x, y) || !traced.is_terrain(x, y) ||
+                traced.is_solid_rock(x, y))
                 return std::nullopt;
             return within(drawn.green(x, y),
                           scene.gain * sunlight(scene) * bounce(traced, x, y, scene.sun.direction), 0.01);
