@@ -65,11 +65,15 @@ TEST_CASE_METHOD(WithSite, "Exported windows agree bit for bit, 400 km away too,
 }
 
 TEST_CASE_METHOD(WithSite, "At each level's grid, an export is the atlas to half a step") {
+    // The shaders add grain and solid rocks themselves, so the atlas has neither.
+    const std::string shape = GENERATE("angular", "solid");
+    const std::string no_grain = " --set relief.grain_slope_deg=0 --set relief.clods_per_m2=0";
+    REQUIRE((*this)(generate + no_grain + " --set rocks.shape=" + shape).status == 0);
     const Atlas atlas = Site(scratch / "output/site").atlas();
     for (const Level& level : atlas.levels) {
         const double t = level.texel_m;
-        exported(fmt::format("--window {},{},{},{} --resolution {} --out a.tif", -40 * t, -24 * t, 40 * t,
-                             24 * t, t));
+        exported(fmt::format("--window {},{},{},{} --resolution {} --rocks {} --out a.tif", -40 * t, -24 * t,
+                             40 * t, 24 * t, t, shape == "solid" ? "none" : "surface"));
         const Raster<double> heights = read(scratch / "a.tif");
         const auto baked = [&](int x, int y) { return atlas.height_m(level, x - 40, 23 - y); };
         const double unit =
