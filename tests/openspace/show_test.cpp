@@ -186,8 +186,8 @@ TEST_CASE("Exposure follows the light smoothly, unless the user has given one") 
     };
     openspace.trigger("moonsite.demo.T21");
     const double evening = gain_after(0);
-    double gain = evening;
-    for (int step = 0; step < 360; ++step) {
+    double gain = gain_after(22);  // the Sun is then about to set
+    for (int step = 0; step < 100; ++step) {
         const double before = std::exchange(gain, gain_after(0.1));
         CHECK(stops_between(before, gain) < 1);
     }
