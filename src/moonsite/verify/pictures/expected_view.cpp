@@ -80,7 +80,12 @@ Raster<ExpectedPixel> expected_view(const Stage& stage, const View& view, ivec2 
         if (scene.mode == Mode::rocks) {
             const double rock =
                 stage.tracer.ground_in(scene.camera, {x, y}, traced.truth(x, y).distance_m).soil.rock;
-            radiance *= glm::mix(dvec3(1), dvec3(2, 0.1, 0.1), rock);
+            // A solid is wholly red, whatever the ground under it is.
+            const dvec3 red(2, 0.1, 0.1);
+            const glm::u8vec3 as_ground = shown(radiance * glm::mix(dvec3(1), red, rock));
+            const glm::u8vec3 as_solid =
+                traced.truth(x, y).kind == SurfaceClass::rock ? shown(radiance * red) : as_ground;
+            return {Kind::ground, glm::min(as_ground, as_solid), glm::max(as_ground, as_solid)};
         }
         return {Kind::ground, shown(radiance), shown(radiance)};
     };
