@@ -44,8 +44,10 @@ double AutoExposure::exposure(const Scene& scene) const {
         const double scattered =
             at_phase(60) * std::pow(at_phase(degrees(phase)) / at_phase(60), phase_weight);
         const double albedo = std::lerp(1.0, globe_albedo, dip_deg / 90);
+        // Against a low light, the eye sees mostly the shaded sides of the soil's grain.
+        const double unshaded = 1 - phase / pi * lean / (incidence + lean);
         // Lommel and Seeliger's law.
-        return albedo * scattered * 2 * incidence / (incidence + glm::dot(to_eye, up)) *
+        return albedo * unshaded * scattered * 2 * incidence / (incidence + glm::dot(to_eye, up)) *
                std::pow(set_light, 1 - risen);
     };
     const double earth_phase = angle_between(scene.sun.direction, -scene.earth.direction);
