@@ -39,7 +39,7 @@ vec3 craterGradient(vec3 position, float share) {
 
 // How much of a feature this wide is missing from the images, where `near` of the ground comes from the finer.
 float missing(float widthM, float near) {
-    vec2 lacking = 1.0 - smoothstep(1.5, 4.0, widthM / vec2(globeTexelM(), SURROUNDINGS_TEXEL_M));
+    vec2 lacking = 1.0 - smoothstep(2.0, 5.5, widthM / vec2(globeTexelM(), SURROUNDINGS_TEXEL_M));
     return sqrt(mix(lacking.x, lacking.y, near));
 }
 
@@ -51,11 +51,11 @@ vec3 filledGradient(vec3 up, float near, float highland, float pixelM) {
     vec3 gradient = vec3(0.0);
     mat3 axes = TURN;
     float cellM = WIDEST_CELL_M;
-    for (int octave = 0; octave < MOST_OCTAVES && cellM > 2.0 * pixelM; ++octave) {
+    for (int octave = 0; octave < MOST_OCTAVES && cellM > 1.5 * pixelM; ++octave) {
         vec3 position = axes * up * (MOON_RADIUS_M / cellM);
-        vec3 hills = hillGradient(2.0 * position) * mix(0.022, 0.07, highland) * missing(cellM, near);
+        vec3 hills = hillGradient(2.0 * position) * mix(0.028, 0.09, highland) * missing(cellM, near);
         vec3 craters = craterGradient(position, mix(0.06, 0.8, highland)) * missing(0.5 * cellM, near);
-        gradient += (hills + craters) * smoothstep(2.0, 4.0, cellM / pixelM) * axes;
+        gradient += (hills + craters) * smoothstep(1.5, 3.0, cellM / pixelM) * axes;
         axes = TURN * axes;
         cellM /= 2.0;
     }

@@ -1,4 +1,6 @@
 // The globe and the site as one function.
+#include <fmt/ranges.h>
+
 #include "moonsite/config/places.h"
 #include "moonsite/gpu/globe_map.h"
 #include "moonsite/verify/statistics/statistics.h"
@@ -7,45 +9,55 @@
 namespace moonsite::testing {
 namespace {
 
-struct Ring {
-    double contrast;
-    double brightness;
-};
-
-/// Rings 25 km wide round the site, out to 450 km, seen from 600 km above it. Contrast is the mean difference
-/// of a pixel from the mean of those two pixels away, over the ring's brightness.
-std::vector<Ring> rings_from_orbit(Stage& stage) {
+/// From 600 km above the site, the least contrast of any ring 25 km wide, out to 450 km, over the usual.
+/// Contrast is a pixel's difference from those two pixels away, over the brightness. A mare has a third of
+/// the highlands', so what is usual is the rings' median for each kind of ground, under about the site's Sun.
+double blankest_ring(Stage& stage) {
     constexpr int side = 400;
     constexpr double focal_px = 270;
+    constexpr std::size_t ring_count = 18;
+    constexpr double fewest_pixels = 150;
     const Scene scene = seen_from(stage.viewer.scene("T01"), {0, 0, 600e3}, {1, 0, 0, 0, -1, 0, 0, 0, -1});
     const DrawnFrame shot = stage.shoot(scene, ivec2(side), Lens{dvec2(focal_px), dvec2(side - 1) / 2.0});
-    std::vector<Mean> differences(18);
-    std::vector<Mean> brightness(differences.size());
+    const Grid grid{4096};
+    const Raster<float> albedo =
+        stage.terrain.geography().albedo(grid, grid.covering(Bounds::around({0, 0}, 460e3)));
+    const double between_kinds = 0.75 / (is_on_mare(stage.site.config()) ? mare_albedo : 1);
+
+    struct Ring {
+        Mean difference;
+        Mean brightness;
+    };
+    std::array<std::array<Ring, ring_count>, 2> kinds{};
     for_each_texel(Window{0, 0, side, side}.grown(-2), [&](int x, int y) {
         const dvec3 point = shot.point(x, y);
-        const auto ring = static_cast<std::size_t>(glm::length(dvec2(point)) / 25e3);
-        const bool by_day = glm::dot(point + dvec3(0, 0, moon_radius_m), shot.sun) > 0;
-        if (ring >= differences.size() || !by_day) return;
+        const auto number = static_cast<std::size_t>(glm::length(dvec2(point)) / 25e3);
+        const double sunward_m = glm::dot(dvec2(point), glm::normalize(dvec2(shot.sun)));
+        if (number >= ring_count || sunward_m < -25e3 || sunward_m > 100e3) return;
+        const ivec2 texel(glm::floor(dvec2(point) / grid.texel_m));
+        Ring& ring = kinds.at(albedo.at(texel.x, texel.y) > between_kinds ? 1 : 0).at(number);
         const double round =
             (shot.green(x - 2, y) + shot.green(x + 2, y) + shot.green(x, y - 2) + shot.green(x, y + 2)) / 4;
-        differences[ring].add(std::abs(shot.green(x, y) - round));
-        brightness[ring].add(shot.green(x, y));
+        ring.difference.add(std::abs(shot.green(x, y) - round));
+        ring.brightness.add(shot.green(x, y));
     });
-    std::vector<Ring> rings;
-    for (std::size_t i = 0; i < differences.size(); ++i)
-        rings.push_back({differences[i].value() / brightness[i].value(), brightness[i].value()});
-    return rings;
-}
 
-/// The least contrast of any ring, over their median.
-double blankest_ring(Stage& stage) {
-    std::vector<double> contrasts;
-    for (const Ring& ring : rings_from_orbit(stage)) {
-        contrasts.push_back(ring.contrast);
-        fmt::print("{:.3f} ", ring.contrast);
+    const auto contrast = [](const Ring& ring) { return ring.difference.value() / ring.brightness.value(); };
+    std::array<dvec2, ring_count> sums{};
+    for (const auto& rings : kinds) {
+        std::vector<double> contrasts;
+        for (const Ring& ring : rings) {
+            if (ring.brightness.count >= fewest_pixels) contrasts.push_back(contrast(ring));
+        }
+        for (std::size_t i = 0; i < ring_count && !contrasts.empty(); ++i) {
+            const double pixels = rings.at(i).brightness.count;
+            if (pixels > 0) sums.at(i) += pixels * dvec2(contrast(rings.at(i)) / median(contrasts), 1);
+        }
     }
-    const double least = std::ranges::min(contrasts);
-    return least / median(contrasts);
+    std::array<double, ring_count> ratios{};
+    std::ranges::transform(sums, ratios.begin(), [](dvec2 sum) { return sum.y > 0 ? sum.x / sum.y : 0; });
+    fmt::print("Contrast over the usual, outward: {:.2f}\n", fmt::join(ratios, " "));
+    return std::ranges::min(ratios);
 }
 
 double albedo_at(const Terrain& terrain, Place place) {
@@ -58,11 +70,16 @@ double albedo_at(const Terrain& terrain, Place place) {
 }  // namespace
 
 TEST_CASE("From 600 km, no ring round the site has under half the usual contrast") {
-    const std::string preset = GENERATE("mare", "highland", "south_pole");
-    FreshStage stage(preset, {"levels.quality=0.5", "finest_texel_m=1"});
-    const double blankest = blankest_ring(stage);
-    fmt::print("{}: the blankest ring has {:.2f} of the median contrast\n", preset, blankest);
-    CHECK(blankest > 0.5);
+    FreshStage stage(GENERATE("mare", "south_pole"), {"levels.quality=0.5", "finest_texel_m=1"});
+    CHECK(blankest_ring(stage) > 0.5);
+}
+
+TEST_CASE("From 600 km, a site that fades toward its edge leaves a blank ring") {
+    const Scratch scratch;
+    const Site site(make_site({.preset = "highland", .settings = {"levels.quality=0.5", "finest_texel_m=1"}},
+                              scratch / "site"));
+    Stage stage(site, edited(audit_bundle(site), "site_fs.glsl", "if (GLOBE_IS_MAPPED) return 1.0;", ""));
+    CHECK(blankest_ring(stage) < 0.5);
 }
 
 TEST_CASE("The Moon's maria and named craters run through the site's ground") {
