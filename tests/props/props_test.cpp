@@ -53,6 +53,8 @@ TEST_CASE("Props have their computed radiance and colours, and cast the CPU's sh
     scene.mode = Mode::sun_visibility;
     const DrawnFrame visible = stage.shoot(scene);
     const dvec3 sun = glm::normalize(lit.sun);
+    const Tracer bare(stage.site.config(), atlas_source(stage.terrain, stage.atlas), {});
+    const TracedFrame without_props{lit.scene, bare.render(lit.scene, {.samples = 1, .bounces = 0})};
     const auto shadow_overlap = [&](bool on_prop, const dvec3& light) {
         return share_passing(
             lit.picture, 4,
@@ -63,10 +65,7 @@ TEST_CASE("Props have their computed radiance and colours, and cast the CPU's sh
                 const bool drawn = visible.picture.radiance(x, y).r < 0.3;
                 const bool cast = is_blocked(props[0], lit.point(x, y) + 0.002 * lit.normal(x, y), light);
                 if (!drawn && !cast) return std::nullopt;
-                const bool ground_may_shadow =
-                    !on_prop &&
-                    cast_ray(stage.frame, stage.atlas.height_field(), lit.point(x, y) + dvec3(0, 0, 1e-4),
-                             bearing(azimuth_deg(sun), elevation_deg(sun) - 1));
+                const bool ground_may_shadow = !on_prop && !without_props.sees_whole_sun(x, y);
                 return ground_may_shadow ? std::nullopt : std::optional(drawn == cast);
             },
             15);
@@ -88,13 +87,13 @@ TEST_CASE("Props have their computed radiance and colours, and cast the CPU's sh
         props[1].stance.origin + board * dvec3(patch->corners[0].position + patch->corners[2].position) / 2.0;
     const OpaqueSurface grey(dvec3(0.18), 0, 1, 1);
     const DrawnFrame by_sun = face_on(stage, "T01", centre, normal);
-    const double sunlit = std::pow(10, 0.6) * square(astronomical_unit_m / glm::length(lit.sun)) * pi *
+    const double sunlit = stage.gain("T01") * square(astronomical_unit_m / glm::length(lit.sun)) * pi *
                           grey.brdf(normal, normal, sun).g * glm::dot(normal, sun);
     const DrawnFrame by_lamp = face_on(stage, "T06", centre, normal);
     const dvec3 to_lamp = 2.0 * normal + 0.1016 * by_lamp.to_site[1];
-    const double lamplit = 1000 * lamplight(20000, 40, angle_between(to_lamp, normal), glm::length(to_lamp)) *
-                           pi * grey.brdf(normal, normal, to_lamp).g *
-                           glm::dot(normal, glm::normalize(to_lamp));
+    const double lamplit = stage.gain("T06") *
+                           lamplight(20000, 40, angle_between(to_lamp, normal), glm::length(to_lamp)) * pi *
+                           grey.brdf(normal, normal, to_lamp).g * glm::dot(normal, glm::normalize(to_lamp));
     fmt::print("The grey patch: {:.5f} of its radiance by the Sun, {:.5f} by the lamp\n",
                by_sun.green(16, 16) / sunlit, by_lamp.green(16, 16) / lamplit);
     CHECK(by_sun.picture.prop(16, 16) == 2);
