@@ -1,4 +1,5 @@
-// Times frames of the site's shader beside the plain one: bench-frames CT18B1_SITE MARE_SITE SHADERS OUT_FOLDER
+// Times frames of the site's shader beside the plain one: bench-frames CT18B1_SITE MARE_SITE SHADERS
+// OUT_FOLDER
 #include <fmt/ranges.h>
 
 #include <chrono>
@@ -105,7 +106,8 @@ int main(int argc, char** argv) {
     Timing timing;
     app.add_option("--width", width, "Of a 16:9 frame, in pixels")->check(CLI::Range(16, 8192));
     app.add_option("--runs", timing.runs, "Of each frame; the fastest counts")->check(CLI::PositiveNumber);
-    app.add_flag("--cpu-time", timing.cpu_time, "In place of wall time: for software OpenGL on a busy machine");
+    app.add_flag("--cpu-time", timing.cpu_time,
+                 "In place of wall time: for software OpenGL on a busy machine");
     return run_command(app, argc, argv, [&] {
         const fs::path out = paths[3];
         const std::array sites{Site(paths[0]), Site(paths[1])};

@@ -79,8 +79,6 @@ TEST_CASE_METHOD(Studio,
                                           {dvec2(1 / camera.lens.pixel_angle(*ray))}}};
             const float expected = tracer.render(narrow, {1, 0}).truth.at(0, 0).distance_m;
             ++compared;
-            // The block that a ray is marched in moves a few hits of pixels as wide as these, in a pinhole
-            // too.
             differing +=
                 (std::isnan(range) ? expected == never : std::abs(range / expected - 1) < 1e-3) ? 0 : 1;
             if (std::isnan(range)) return;
@@ -88,7 +86,7 @@ TEST_CASE_METHOD(Studio,
                     Approx(range * (depth_is_range(camera.lens) ? 1 : ray->z)));
         });
         CHECK(compared > 80);
-        CHECK(differing < 0.03 * compared);
+        CHECK(differing == 0);
     }
 }
 

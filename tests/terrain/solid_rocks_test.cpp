@@ -20,12 +20,13 @@ std::vector<Rock> some_rocks(const Terrain& terrain, double least_m, std::size_t
 double volume_of(const Mesh& mesh) {
     double volume = 0;
     for (const glm::uvec3& t : mesh.triangles)
-        volume += glm::determinant(glm::mat3(mesh.positions[t.x], mesh.positions[t.y], mesh.positions[t.z])) / 6;
+        volume +=
+            glm::determinant(glm::mat3(mesh.positions[t.x], mesh.positions[t.y], mesh.positions[t.z])) / 6;
     return volume;
 }
 
-/// Volume over that of the convex hull, which is found as the space behind 1002 touching planes. The mesh must be
-/// about as wide in all directions.
+/// Volume over that of the convex hull, which is found as the space behind 1002 touching planes. The mesh
+/// must be about as wide in all directions.
 double convexity_of(const Mesh& mesh) {
     std::vector<glm::vec3> planes;  // each normal over its distance
     for (const glm::vec3 normal : icosphere(10).directions) {
@@ -76,7 +77,8 @@ TEST_CASE("200 rocks have the proportions and convexity of scanned Apollo sample
         REQUIRE(volume_of(mesh) > 0);
         const dvec3 sides = sides_of(mesh);
         for (glm::vec3& position : mesh.positions) position = solid.to_shape * position;
-        if (!convexity_of_shape.contains(solid.shape_number)) convexity_of_shape[solid.shape_number] = convexity_of(mesh);
+        if (!convexity_of_shape.contains(solid.shape_number))
+            convexity_of_shape[solid.shape_number] = convexity_of(mesh);
         means += dvec3(sides.y / sides.x, sides.z / sides.x, convexity_of_shape[solid.shape_number]) / 200.0;
     }
     fmt::print("b/a {:.3f}, c/a {:.3f}, convexity {:.3f}\n", means.x, means.y, means.z);
@@ -87,7 +89,9 @@ TEST_CASE("200 rocks have the proportions and convexity of scanned Apollo sample
 
     // A ball would fail.
     const Icosphere ball = icosphere(12);
-    const Mesh round{.positions = {ball.directions.begin(), ball.directions.end()}, .normals = {}, .triangles = ball.triangles};
+    const Mesh round{.positions = {ball.directions.begin(), ball.directions.end()},
+                     .normals = {},
+                     .triangles = ball.triangles};
     CHECK(convexity_of(round) > 0.98);
     CHECK(sides_of(round).z / sides_of(round).x > 0.98);
 }
@@ -106,7 +110,8 @@ TEST_CASE("A rock rests in the soil, some perched and some deep, with its catalo
         double highest_m = 0;
         for (const dvec3 offset : solid_mesh(solid, 8).positions) {
             const dvec3 point = solid.centre + offset;
-            const double above_m = point.z - bilinear(grid.index(point), [&](int x, int y) { return sample.ground.at(x, y); });
+            const double above_m =
+                point.z - bilinear(grid.index(point), [&](int x, int y) { return sample.ground.at(x, y); });
             lowest_m = std::min(lowest_m, above_m);
             highest_m = std::max(highest_m, above_m);
         }
@@ -115,7 +120,8 @@ TEST_CASE("A rock rests in the soil, some perched and some deep, with its catalo
         perched += burial < 0.3 ? 1 : 0;
         deep += burial > 0.45 ? 1 : 0;
         height_errors += (highest_m / rock.height_m - 1) / 40;
-        CHECK(soil_at(terrain, rock.position, grid.texel_m) < top_at(solid, rock.position) + 0.1 * rock.diameter_m);
+        CHECK(soil_at(terrain, rock.position, grid.texel_m) <
+              top_at(solid, rock.position) + 0.1 * rock.diameter_m);
     }
     CHECK(deep > 2);
     if (least_m > 0.1) CHECK(perched > 2);
@@ -135,7 +141,8 @@ TEST_CASE("Height rasters hold a solid's upper surface, on fine lattices and coa
         for_each_texel(window, [&](int x, int y) {
             if (sample.rock_id.at(x, y) != rock.id) return;
             // A ray that grazes the edge may fall either side of it.
-            squares += square(std::min(std::abs(sample.height(x, y) - top_at(solid, grid.centre(x, y))), 0.15 * rock.diameter_m));
+            squares += square(std::min(std::abs(sample.height(x, y) - top_at(solid, grid.centre(x, y))),
+                                       0.15 * rock.diameter_m));
             ++texels;
         });
         CHECK(texels > 0.35 * square(texels_wide));
@@ -144,7 +151,8 @@ TEST_CASE("Height rasters hold a solid's upper surface, on fine lattices and coa
         // The mask needs no ground, and the same texels come from a window that cuts the rock.
         const Window half{window.x, window.y, window.width / 2, window.height};
         const Sample part = terrain.sample(grid, half, {.rock_height = true});
-        for_each_texel(half, [&](int x, int y) { REQUIRE(part.rock_height.at(x, y) == sample.rock_height.at(x, y)); });
+        for_each_texel(
+            half, [&](int x, int y) { REQUIRE(part.rock_height.at(x, y) == sample.rock_height.at(x, y)); });
     }
 }
 
@@ -155,8 +163,11 @@ TEST_CASE("A solid is in the same place at every level of detail") {
         const SolidRock alone = terrain.solid_of(rock);
         for (const double texel_m : {1.0 / 256, 0.125}) {
             const Grid grid{texel_m};
-            const Sample sample = Terrain(config).sample(grid, grid.covering(Bounds::around(rock.position, 8 * texel_m)), {.ground = true, .solids = true});
-            const auto same = std::ranges::find(sample.solids, rock.id, [](const SolidRock& solid) { return solid.rock.id; });
+            const Sample sample =
+                Terrain(config).sample(grid, grid.covering(Bounds::around(rock.position, 8 * texel_m)),
+                                       {.ground = true, .solids = true});
+            const auto same = std::ranges::find(sample.solids, rock.id,
+                                                [](const SolidRock& solid) { return solid.rock.id; });
             REQUIRE(same != sample.solids.end());
             CHECK(same->centre == alone.centre);
             CHECK(same->to_shape == alone.to_shape);

@@ -45,9 +45,11 @@ TEST_CASE("Level soil is as bright with its grain resolved as without, at any ph
         double depression_deg;
         dvec2 sun;
     };
-    for (const auto& [depression_deg, sun] : {Case{30, {170, 15}}, Case{45, {90, 45}}, Case{30, {90, 15}}, Case{30, {0, 15}}}) {
+    for (const auto& [depression_deg, sun] :
+         {Case{30, {170, 15}}, Case{45, {90, 45}}, Case{30, {90, 15}}, Case{30, {0, 15}}}) {
         const auto brightness = [&, depression = depression_deg, from = sun](int across) {
-            const Frame frame = world.tracer.render(patch_of(world, 2, {across, across / 2}, depression, from), one_sample);
+            const Frame frame =
+                world.tracer.render(patch_of(world, 2, {across, across / 2}, depression, from), one_sample);
             double sum = 0;
             for_each_texel(frame.radiance.window(), [&](int x, int y) { sum += frame.radiance.at(x, y).g; });
             return sum / square(across);
@@ -55,7 +57,8 @@ TEST_CASE("Level soil is as bright with its grain resolved as without, at any ph
         const double unresolved = brightness(16);
         for (const int across : {192, 768}) {
             const double change = brightness(across) / unresolved - 1;
-            fmt::print("Sun at {}, {}, pixels of {:.1f} mm: {:+.1f} %\n", sun.x, sun.y, 2000.0 / across, 100 * change);
+            fmt::print("Sun at {}, {}, pixels of {:.1f} mm: {:+.1f} %\n", sun.x, sun.y, 2000.0 / across,
+                       100 * change);
             CHECK(std::abs(change) < 0.05);
         }
     }
@@ -70,7 +73,9 @@ TEST_CASE("Ten metres of grain, seen from above, do not repeat") {
     fmt::print("The highest autocorrelation beyond 3 cm is {:.3f}\n", highest);
     CHECK(highest < 0.2);
     // One square, laid over and over, would fail.
-    CHECK(highest_repeat(side, 4, [&](int x, int y) { return frame.radiance.at(x % (2 * per_metre), y % (2 * per_metre)).g; }) > 0.9);
+    CHECK(highest_repeat(side, 4, [&](int x, int y) {
+              return frame.radiance.at(x % (2 * per_metre), y % (2 * per_metre)).g;
+          }) > 0.9);
 }
 
 TEST_CASE("Grain is fixed to the ground: the same in any window, and in the next octave") {

@@ -136,8 +136,8 @@ std::vector<std::string> preset_names() {
 
 std::vector<Parameter> parameters(Config& config) {
     std::vector<Parameter> all;
-    for (const auto section :
-         {general_parameters, ground_parameters, feature_parameters, scene_parameters, globe_parameters, show_parameters})
+    for (const auto section : {general_parameters, ground_parameters, feature_parameters, scene_parameters,
+                               globe_parameters, show_parameters})
         std::ranges::move(section(config), std::back_inserter(all));
     return all;
 }

@@ -36,10 +36,11 @@ std::string dome_advice(const Config& config, std::span<const Viewpoint> viewpoi
         Config suited = config;
         suited.levels.quality = quality_for_dome(1024 * thousands);
         const Layout layout = plan_layout(suited, viewpoints);
-        text += fmt::format("{}K dome: {} levels.quality={:g}, which takes {:.1f} GB of GPU memory", thousands,
-                            config.levels.quality >= suited.levels.quality ? "this site has at least"
-                                                                           : "make the site with --set",
-                            suited.levels.quality, gpu_bytes(pixels_of(layout)) / 1e9);
+        text +=
+            fmt::format("{}K dome: {} levels.quality={:g}, which takes {:.1f} GB of GPU memory", thousands,
+                        config.levels.quality >= suited.levels.quality ? "this site has at least"
+                                                                       : "make the site with --set",
+                        suited.levels.quality, gpu_bytes(pixels_of(layout)) / 1e9);
         if (layout.is_narrowed)
             text += fmt::format("; a path this long has room for only {:.2g}", layout.quality);
         text += '\n';

@@ -21,7 +21,8 @@ Glb::Glb(const Mesh& mesh, const std::vector<ByteChunks>& pngs) {
     }
     constexpr std::array slots{"/pbrMetallicRoughness/baseColorTexture/index", "/normalTexture/index",
                                "/extensions/KHR_materials_specular/specularTexture/index"};
-    for (std::size_t i = 0; i < pngs.size(); ++i) material[Json::json_pointer(slots.at(i))] = gltf.add_texture(pngs[i]);
+    for (std::size_t i = 0; i < pngs.size(); ++i)
+        material[Json::json_pointer(slots.at(i))] = gltf.add_texture(pngs[i]);
     if (pngs.size() == slots.size()) {
         // Assimp takes a missing factor for 0, and then drops the image.
         material["extensions"]["KHR_materials_specular"]["specularFactor"] = 1;

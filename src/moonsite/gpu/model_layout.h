@@ -22,7 +22,7 @@ struct ModelLayout {
     double lowest_m = 0;                    ///< Bounds on the whole surface.
     double highest_m = 0;
     std::vector<double> roughness{};  ///< See `unresolved_roughness`.
-    std::uint32_t stamp = 0;  ///< A hash that the tables hold too, by which the shaders know them.
+    std::uint32_t stamp = 0;          ///< A hash that the tables hold too, by which the shaders know them.
 };
 
 /// What OpenSpace holds on the GPU for images of this many pixels in all, and for the rest of a bundle.

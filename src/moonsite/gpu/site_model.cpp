@@ -23,21 +23,22 @@ std::optional<Png> first_rows_png(const Image& image, int rows) {
 
 }  // namespace
 
-SiteModel::SiteModel(const Terrain& terrain, const Atlas& atlas, std::span<const Prop> props,
-                     int rows, const Tables& tables)
+SiteModel::SiteModel(const Terrain& terrain, const Atlas& atlas, std::span<const Prop> props, int rows,
+                     const Tables& tables)
     : layout_{.atlas_size = {atlas.image.width, rows},
               .table_size = {tables.image.width, tables.image.height},
               .sections = tables.sections,
               .lowest_m = tables.lowest_m,
               .highest_m = tables.highest_m,
- .stamp = tables.stamp},
+              .stamp = tables.stamp},
       atlas_png_(atlas.image),
       first_rows_png_(first_rows_png(atlas.image, rows)),
       table_png_(tables.image),
       detail_png_(detail_image(terrain)),
       proxy_(site_proxy(terrain.frame(), atlas.levels.back().bounds(), tables.lowest_m,
                         highest_with_props_m(tables, props))),
-      glb_(proxy_, {(first_rows_png_ ? *first_rows_png_ : atlas_png_).pieces(), table_png_.pieces(), detail_png_.pieces()}) {
+      glb_(proxy_, {(first_rows_png_ ? *first_rows_png_ : atlas_png_).pieces(), table_png_.pieces(),
+                    detail_png_.pieces()}) {
     const LightConfig& light = terrain.config().light;
     if (light.resolved_roughness)
         layout_.roughness = unresolved_roughness(atlas, hapke_set(light.hapke_set).theta_bar_deg);

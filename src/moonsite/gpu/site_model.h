@@ -13,15 +13,18 @@ namespace moonsite {
 class SiteModel {
 public:
     /// Rows of the atlas beyond `most_rows`, a whole number of tiles, go into the tables.
-    SiteModel(const Terrain& terrain, const Atlas& atlas, std::span<const Prop> props, int most_rows = max_image_side)
-        : SiteModel(terrain, atlas, props, std::min(atlas.image.height, most_rows), build_tables(terrain, atlas, props, most_rows)) {}
+    SiteModel(const Terrain& terrain, const Atlas& atlas, std::span<const Prop> props,
+              int most_rows = max_image_side)
+        : SiteModel(terrain, atlas, props, std::min(atlas.image.height, most_rows),
+                    build_tables(terrain, atlas, props, most_rows)) {}
 
     const ModelLayout& layout() const { return layout_; }
     ByteChunks atlas_png() const { return atlas_png_.pieces(); }
     const ByteChunks& glb() const { return glb_.pieces(); }
 
 private:
-    SiteModel(const Terrain& terrain, const Atlas& atlas, std::span<const Prop> props, int rows, const Tables& tables);
+    SiteModel(const Terrain& terrain, const Atlas& atlas, std::span<const Prop> props, int rows,
+              const Tables& tables);
 
     ModelLayout layout_;
     Png atlas_png_;

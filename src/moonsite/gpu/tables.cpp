@@ -54,8 +54,8 @@ void put_words(Image& image, int entry, std::span<const std::uint32_t> words) {
         put(image, entry++, static_cast<int>(word >> 16U), static_cast<int>(word & 0xffffU));
 }
 
-/// For each slot, the entry at which its lists start; each rock; and then the lists, which name rocks by their
-/// entries. Leaves under the same rocks share a list, so that a ray tries them once.
+/// For each slot, the entry at which its lists start; each rock; and then the lists, which name rocks by
+/// their entries. Leaves under the same rocks share a list, so that a ray tries them once.
 class RockTables {
 public:
     RockTables(const Atlas& atlas, std::span<const SolidRock> solids, std::span<const SolidOverLeaf> leaves,
@@ -74,7 +74,8 @@ public:
                 offsets_in_slot.clear();
             }
             list.clear();
-            for (; end < leaves.size() && leaves[end].slot == head.slot && leaves[end].leaf == head.leaf; ++end)
+            for (; end < leaves.size() && leaves[end].slot == head.slot && leaves[end].leaf == head.leaf;
+                 ++end)
                 list.push_back(first_rock + std::tuple_size_v<RockEntries> * leaves[end].solid);
             list.resize(std::min<std::size_t>(list.size(), most_rocks_per_leaf));
             list.back() |= last_in_list;
@@ -92,7 +93,8 @@ public:
     /// Of the list over each node of a slot; 0 for none.
     std::array<int, nodes_per_tile> offsets(int slot) const {
         std::array<int, nodes_per_tile> result{};
-        for (const SolidOverLeaf& leaf : in_slot(leaves_, slot)) result[leaf.leaf] = offsets_[&leaf - leaves_.data()];
+        for (const SolidOverLeaf& leaf : in_slot(leaves_, slot))
+            result[leaf.leaf] = offsets_[&leaf - leaves_.data()];
         return result;
     }
 
@@ -116,7 +118,8 @@ void put_nodes(const Tile& tile, const TilePyramid& pyramid, std::span<const int
         if (rock_lists[i] == 0) {
             put(image, entry++, even, node.finer);
         } else {
-            put(image, entry++, even + 1, rock_lists[i] + (node.finer == TilePyramid::all_finer ? covered_bit : 0));
+            put(image, entry++, even + 1,
+                rock_lists[i] + (node.finer == TilePyramid::all_finer ? covered_bit : 0));
         }
     }
 }
@@ -141,7 +144,8 @@ Image blank_tables(int entries) {
 
 Tables build_tables(const Terrain& terrain, const Atlas& atlas, std::span<const Prop> props, int atlas_rows) {
     const std::vector<SolidRock> solids = solids_of(terrain, atlas);
-    const std::vector<SolidOverLeaf> leaves = solids_over_leaves(atlas, solids, terrain.frame().origin_height_m());
+    const std::vector<SolidOverLeaf> leaves =
+        solids_over_leaves(atlas, solids, terrain.frame().origin_height_m());
     const Pyramid pyramid = build_pyramid(atlas, leaves);
 
     // Lay out the sections. The props come early, for their links have few bits.
@@ -160,14 +164,16 @@ Tables build_tables(const Terrain& terrain, const Atlas& atlas, std::span<const 
     const int first_prop = add_section("props", hardware.entries.size());
     const int first_node = add_section("pyramid", std::size_t{nodes_per_tile} * atlas.slot_count());
     std::vector<int> first_tiles{static_cast<int>(entries)};
-    for (const Level& level : atlas.levels) first_tiles.push_back(first_tiles.back() + static_cast<int>(level.tiles.size()));
+    for (const Level& level : atlas.levels)
+        first_tiles.push_back(first_tiles.back() + static_cast<int>(level.tiles.size()));
     add_section("tiles", first_tiles.back() - first_tiles.front());
     const RockTables rocks(atlas, solids, leaves, terrain.frame(), static_cast<int>(entries));
     const int first_rock = add_section("rocks", rocks.words().size());
     const bool has_albedo = terrain.config().albedo.varies();
     if (has_albedo) add_section("albedo", square(std::size_t{albedo_cells}) * atlas.slot_count());
     const bool spills = atlas.image.height > atlas_rows;
-    if (spills) add_section("spill", static_cast<std::size_t>(atlas.image.height - atlas_rows) * atlas.image.width);
+    if (spills)
+        add_section("spill", static_cast<std::size_t>(atlas.image.height - atlas_rows) * atlas.image.width);
 
     // Fill them.
     Image& image = tables.image = blank_tables(static_cast<int>(entries));
@@ -180,9 +186,11 @@ Tables build_tables(const Terrain& terrain, const Atlas& atlas, std::span<const 
         for (const Tile& tile : atlas.levels[index].tiles) {
             if (tile.present()) {
                 const int slot = atlas.slot_number(tile);
-                const int row = tile.slot.y - (tile.slot.y * tile_side < atlas_rows ? 0 : atlas_rows / tile_side);
+                const int row =
+                    tile.slot.y - (tile.slot.y * tile_side < atlas_rows ? 0 : atlas_rows / tile_side);
                 put(image, entry, tile.slot.x * 256 + row, (tile.base + max_tile_base) * 4 + tile.shift);
-                put_nodes(tile, pyramid.of(tile), rocks.offsets(slot), first_node + slot * nodes_per_tile, image);
+                put_nodes(tile, pyramid.of(tile), rocks.offsets(slot), first_node + slot * nodes_per_tile,
+                          image);
             }
             ++entry;
         }

@@ -1,5 +1,6 @@
 // The delivered surface: every level's tiles in one RGB image. R and G are the high and low byte of a height
-// code, and B is 255 on a rock. The heights leave out solid rocks and the soil's grain. Within a tile, the file's rows run from south to north.
+// code, and B is 255 on a rock. The heights leave out solid rocks and the soil's grain. Within a tile, the
+// file's rows run from south to north.
 #pragma once
 
 #include <optional>

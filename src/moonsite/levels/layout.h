@@ -28,8 +28,8 @@ struct Layout {
 
     // What had to give way.
     bool is_narrowed = false;  ///< The levels have a lower `quality` than was asked, so that they fit.
-    int dropped_levels = 0;  ///< Finest levels left out because even the narrowest would not fit.
-    int far_viewpoints = 0;  ///< Those that lack a fine level, being too far from the path for its index.
+    int dropped_levels = 0;    ///< Finest levels left out because even the narrowest would not fit.
+    int far_viewpoints = 0;    ///< Those that lack a fine level, being too far from the path for its index.
 };
 
 /// Throws InputError if `levels.rectangles` do not fit in an image.

@@ -9,7 +9,8 @@ namespace moonsite {
 
 /// A cell is the bilinear patch between four texel centres; a node bounds a square of cells.
 struct Node {
-    int top = 0;  ///< In steps: no lower than the ground and rocks of this level, or any finer, in the square.
+    int top =
+        0;  ///< In steps: no lower than the ground and rocks of this level, or any finer, in the square.
     std::uint16_t finer =
         0;  ///< For 4 x 4 cells, a bit for each that a finer level covers. Above: all bits or none.
 };

@@ -34,8 +34,8 @@ std::vector<SolidOverLeaf> solids_over_leaves(const Atlas& atlas, std::span<cons
             for_each_texel(beneath, [&](int x, int y) {
                 const Tile& tile = level.tile(x / across, y / across);
                 if (!tile.present()) return;
-                all.push_back(
-                    {atlas.slot_number(tile), y % across * across + x % across, static_cast<int>(number), top});
+                all.push_back({atlas.slot_number(tile), y % across * across + x % across,
+                               static_cast<int>(number), top});
             });
         }
     }

@@ -7,8 +7,8 @@
 
 namespace moonsite {
 
-/// Whether level `index` has a rock that is near it. As the level fades into the next at its edge, it gives up
-/// the rocks that the next one lacks.
+/// Whether level `index` has a rock that is near it. As the level fades into the next at its edge, it gives
+/// up the rocks that the next one lacks.
 bool shows_solid(std::span<const Level> levels, std::size_t index, const SolidRock& solid);
 
 struct SolidOverLeaf {

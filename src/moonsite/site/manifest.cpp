@@ -59,8 +59,8 @@ void from_json(const Json& json, Level& level) {
 }
 // NOLINTEND(misc-use-internal-linkage)
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ModelLayout, version, atlas_size, table_size, sections, lowest_m,
-                                   highest_m, roughness, stamp)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ModelLayout, version, atlas_size, table_size, sections,
+                                                lowest_m, highest_m, roughness, stamp)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, format, terrain, origin_height_m, atlas_size, model, levels,
                                    dems, props, skyline, near_rock, files)
 

@@ -32,16 +32,17 @@ std::string level_lines(const SiteSummary& summary) {
         format_length(layout.levels.front().texel_m), format_length(layout.levels.back().texel_m),
         format_length(std::min(reach.size().x, reach.size().y) / 2), name_of(horizon_of(summary.ground)));
     if (layout.dropped_levels > 0) {
-        text += fmt::format(
-            "         the finest {} left out, for the atlas cannot hold so long a path\n",
-            layout.dropped_levels == 1 ? "is" : fmt::format("{} are", layout.dropped_levels));
+        text += fmt::format("         the finest {} left out, for the atlas cannot hold so long a path\n",
+                            layout.dropped_levels == 1 ? "is" : fmt::format("{} are", layout.dropped_levels));
     }
     if (layout.is_narrowed) {
-        text += fmt::format("         narrowed to a levels.quality of {:.2g}, so that the finest fit\n", layout.quality);
+        text += fmt::format("         narrowed to a levels.quality of {:.2g}, so that the finest fit\n",
+                            layout.quality);
     }
     if (layout.far_viewpoints > 0) {
-        text += fmt::format("         {} of the places and points of flights lie too far from the path for the finest\n",
-                            layout.far_viewpoints);
+        text += fmt::format(
+            "         {} of the places and points of flights lie too far from the path for the finest\n",
+            layout.far_viewpoints);
     }
     return text + fmt::format("Atlas    {} x {}; {} craters and {} rocks catalogued\n", layout.atlas_size.x,
                               layout.atlas_size.y, summary.craters, summary.rocks);

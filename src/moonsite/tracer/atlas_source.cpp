@@ -9,7 +9,8 @@ namespace {
 
 /// Where the level ends within the window, the next one stands in, or at the last level's edge the edge
 /// itself.
-std::optional<Sample> atlas_heights(const Terrain& terrain, const Atlas& atlas, std::size_t index, const Window& texels) {
+std::optional<Sample> atlas_heights(const Terrain& terrain, const Atlas& atlas, std::size_t index,
+                                    const Window& texels) {
     const double origin_m = terrain.frame().origin_height_m();
     const bool has_solids = terrain.rocks().are_solid();
     const Level& level = atlas.levels[index];
@@ -20,14 +21,16 @@ std::optional<Sample> atlas_heights(const Terrain& terrain, const Atlas& atlas, 
     sample.rock_height = {texels, 0};
     if (has_solids) {
         sample.solids = terrain.sample(level.grid(), texels, {.solids = true, .grain = false}).solids;
-        std::erase_if(sample.solids, [&](const SolidRock& solid) { return !shows_solid(atlas.levels, index, solid); });
+        std::erase_if(sample.solids,
+                      [&](const SolidRock& solid) { return !shows_solid(atlas.levels, index, solid); });
     }
     for_each_texel(texels, [&](int x, int y) {
         double height_m = 0;
         if (level.has_texel(x, y)) {
             height_m = atlas.height_m(level, x, y);
             // The atlas only flags rocks that are height fields, whose height is in the ground's.
-            if (!has_solids && atlas.is_rock(level, x, y)) sample.rock_height.at(x, y) = std::numeric_limits<float>::min();
+            if (!has_solids && atlas.is_rock(level, x, y))
+                sample.rock_height.at(x, y) = std::numeric_limits<float>::min();
         } else if (index + 1 < atlas.levels.size()) {
             height_m = atlas.height_m(atlas.levels[index + 1], level.grid().centre(x, y)).value_or(0);
         } else {
@@ -53,10 +56,8 @@ GroundSource atlas_source(const Terrain& terrain, const Atlas& atlas) {
         .frame = terrain.frame(),
         .levels = levels,
         .detail = Detail::stepped,
-        .heights =
-            [&](int level, const Window& texels) {
-                return atlas_heights(terrain, atlas, level, texels);
-            },
+        .heights = [&](int level,
+                       const Window& texels) { return atlas_heights(terrain, atlas, level, texels); },
         .albedo = [&](int level,
                       const Window& texels) { return level_albedo(terrain, atlas.levels, level, texels); },
         .unseen_rocks_m = [](double) { return HUGE_VAL; },  // so that no ray relies on a coarser level

@@ -12,7 +12,7 @@ struct PixelTruth {
     float sunlit = 0;          ///< The part of the Sun's disk that the point sees.
     std::uint16_t prop = 0;    ///< From 1 in the configuration's order.
     SurfaceClass kind = SurfaceClass::sky;
-    double texel_m = 0;  ///< Of the ground's level there.
+    double texel_m = 0;         ///< Of the ground's level there.
     std::uint64_t rock_id = 0;  ///< Of a solid rock. One that is a height field must be looked up.
 };
 

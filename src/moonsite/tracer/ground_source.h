@@ -32,7 +32,8 @@ struct GroundSource {
     std::vector<Lattice> levels;  ///< Finest first. If blended, each texel is twice the last.
     Detail detail;
 
-    /// The ground round a tile, with its rocks as heights or as solids; or nothing if this level lacks it and a coarser one must serve.
+    /// The ground round a tile, with its rocks as heights or as solids; or nothing if this level lacks it and
+    /// a coarser one must serve.
     std::function<std::optional<Sample>(int level, const Window& texels)> heights;
 
     /// The soil's albedo at every `albedo_spacing`th texel of a tile, out to its far edges.

@@ -92,7 +92,8 @@ void Rocks::for_each_near(const Bounds& area, double reach, double min_diameter_
 
 std::vector<SolidRock> Rocks::solids_near(const Bounds& area, double min_diameter_m) const {
     std::vector<SolidRock> solids;
-    for_each_near(area, SolidRock::reach, min_diameter_m, [&](const Rock& rock) { solids.push_back(solid_of(rock)); });
+    for_each_near(area, SolidRock::reach, min_diameter_m,
+                  [&](const Rock& rock) { solids.push_back(solid_of(rock)); });
     return solids;
 }
 

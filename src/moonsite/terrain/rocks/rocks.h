@@ -29,12 +29,15 @@ public:
     bool are_solid() const { return law_.shape == RockForm::solid; }
 
     /// On level soil of height 0. `Terrain` stands it on the ground.
-    SolidRock solid_of(const Rock& rock) const { return random_solid(rock, Random(shape_key_.hashed_with(rock.id))); }
+    SolidRock solid_of(const Rock& rock) const {
+        return random_solid(rock, Random(shape_key_.hashed_with(rock.id)));
+    }
 
     /// The same for each rock that may reach `area`, with its fillet.
     std::vector<SolidRock> solids_near(const Bounds& area, double min_diameter_m) const;
 
-    /// Draws height fields into heights above the ground, which start at 0, and into `ids` unless that is empty.
+    /// Draws height fields into heights above the ground, which start at 0, and into `ids` unless that is
+    /// empty.
     void draw(const Grid& grid, Raster<float>& heights, Raster<std::uint64_t>& ids) const;
 
 private:

@@ -26,7 +26,8 @@ HWY_INLINE Floats clamped(Floats value, float low = 0, float high = 1) {
 }
 
 HWY_INLINE Points transformed(const glm::mat3& matrix, const Points& p) {
-    const auto row = [&](int i) HWY_ATTR { return p.x * matrix[0][i] + p.y * matrix[1][i] + p.z * matrix[2][i]; };
+    const auto row = [&](int i)
+                         HWY_ATTR { return p.x * matrix[0][i] + p.y * matrix[1][i] + p.z * matrix[2][i]; };
     return {row(0), row(1), row(2)};
 }
 
@@ -45,7 +46,8 @@ HWY_INLINE Floats radius_along(const RadialShape& shape, const Points& direction
     const Ints x = floor_ints(u);
     const Ints y = floor_ints(v);
     const auto in_row = [&](int row) HWY_ATTR {
-        const Ints pair = gather(&shape.pairs[row << RadialShape::row_bits], (y << RadialShape::row_bits) + x);
+        const Ints pair =
+            gather(&shape.pairs[row << RadialShape::row_bits], (y << RadialShape::row_bits) + x);
         return between(to_floats(pair & 0xffff), to_floats(pair >> 16), u - to_floats(x));
     };
     return between(in_row(0), in_row(1), v - to_floats(y)) * (1 / RadialShape::code_of_one);
@@ -77,8 +79,8 @@ struct Passage {
     Floats exit = 0;
 };
 
-/// Sphere tracing (Hart 1996): steps along each ray by a part of its gap, and by at least about its footprint.
-/// `visit(s, gap, going)` returns the rays that should go on.
+/// Sphere tracing (Hart 1996): steps along each ray by a part of its gap, and by at least about its
+/// footprint. `visit(s, gap, going)` returns the rays that should go on.
 template <class Visit>
 HWY_INLINE void trace_gaps(const RadialShape& shape, const Passage& rays, Floats footprint_m, Mask going,
                            Visit visit) {
@@ -151,7 +153,8 @@ HWY_INLINE Noise lattice_noise(const Points& point) {
                      low.gradient + (high.gradient - low.gradient) * ease(f) +
                          axis * ((high.value - low.value) * ease_slope(f))};
     };
-    const auto along_y = [&](int z) HWY_ATTR { return blend(along_x(0, z), along_x(1, z), within.y, {0, 1, 0}); };
+    const auto along_y = [&](int z)
+                             HWY_ATTR { return blend(along_x(0, z), along_x(1, z), within.y, {0, 1, 0}); };
     return blend(along_y(0), along_y(1), within.z, {0, 0, 1});
 }
 

@@ -1,5 +1,5 @@
-// The shapes that solid rocks are made from. Each is a radius for every direction, inside the unit ball with z
-// up. A rock stretches, mirrors, turns and buries one, so a few dozen serve for all.
+// The shapes that solid rocks are made from. Each is a radius for every direction, inside the unit ball with
+// z up. A rock stretches, mirrors, turns and buries one, so a few dozen serve for all.
 #pragma once
 
 #include <array>
