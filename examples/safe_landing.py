@@ -50,7 +50,7 @@ def main() -> None:
     boulder = np.sort(site.rocks((-50, -50, 50, 50), min_diameter=0.5), order="height_m")[-1]
     start = place = np.array([boulder["x_m"], boulder["y_m"]])
     steps = np.linspace(-1, 1, 41)
-    for height_m in (80, 50, 30, 18, 10):
+    for height_m in (300, 150, 80, 50, 30, 18, 10):
         frame = camera.render(
             x_m=place[0], y_m=place[1], height_m=height_m, heading_deg=0, pitch_deg=-90, utc="2026-10-20"
         )

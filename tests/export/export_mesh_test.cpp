@@ -58,7 +58,11 @@ TEST_CASE_METHOD(WithSite,
         CHECK(worst <= error_m);
         CHECK(worst > error_m / 2);
         const double perimeter_m = 2 * 0.125 * (heights.columns + heights.rows - 2);
-        CHECK(open_edges_m(meshes[0]) == Approx(perimeter_m).epsilon(window.west == near.west ? 1e-4 : 0.02));
+        std::vector<Triangle> on_map = meshes[0];
+        for (Triangle& triangle : on_map) {
+            for (dvec3& corner : triangle) corner = frame.map_and_height(corner);
+        }
+        CHECK(open_edges_m(on_map) == Approx(perimeter_m).epsilon(1e-4));
         for (double& height : heights.values) height += error_m / 2;
         CHECK(worst_error_m(meshes, frame, heights) > error_m);
     }

@@ -81,13 +81,23 @@ gid_t other_group() {
     return geteuid() == 0 ? 4242 : count > 0 ? groups.at(count - 1) : getegid();
 }
 
+/// The quickest kind to draw and audit. With no grain, its views are also those of the self-test.
+struct WithPlainSite : WithSite {
+    WithPlainSite()
+        : WithSite{
+              .scratch = {},
+              .generate = fmt::format("gen-terrain {} --set rocks.shape=angular --set relief.clods_per_m2=0 "
+                                      "--set relief.grain_slope_deg=0 --set globe.mapped=false",
+                                      small_site_options)} {}
+};
+
 bool holds(const std::map<std::string, std::string>& contents, const std::string& hash) {
     return std::ranges::any_of(contents, [&](const auto& entry) { return entry.second == hash; });
 }
 
 }  // namespace
 
-TEST_CASE_METHOD(WithSite,
+TEST_CASE_METHOD(WithPlainSite,
                  "Every command and format spares a foreign file, an edited output and a private folder") {
     const Writer writer = GENERATE(from_range(writers()));
     CAPTURE(writer.command);

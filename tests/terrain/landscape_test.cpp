@@ -186,7 +186,8 @@ TEST_CASE("Each preset has the Moon's statistics, and each fault in the generato
     };
     for (const char* preset : {"mare", "highland", "south_pole"}) CHECK(failed(preset, {}).empty());
     CHECK(failed("mare", {"relief.rms_at_1m_m=0.1", "craters.erase=false", "albedo.halo=0.2"}) ==
-          "L01L02L07L09");
+          "L02L07L09");
+    CHECK(mentions(failed("mare", {"relief.rms_at_1m_m=0.2"}), "L01"));
     CHECK(failed("highland", {"relief.broad_hurst=0.9", "rocks.ejecta_cover=0.032"}) == "L03L08");
     for (const char* id : {"L04", "L05", "L06"})
         CHECK(mentions(failed("mare", {"craters.max_wear=0.02", "craters.rim_ratio=0.2"}), id));

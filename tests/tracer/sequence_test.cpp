@@ -70,13 +70,18 @@ struct WithPoses : WithSite {
 
 TEST_CASE("A stereo rig's depth, rock rows and lamp shadows are those of the site, by either renderer") {
     const Scratch scratch;
-    const Site site(make_site(small_site({"rocks.cover=0.1"}), scratch / "site"));
+    const std::string renderer = GENERATE("--as-openspace", "--samples 1 --bounces 0");
+    // The shaders are held to the atlas's heights, which have neither solids nor grain.
+    std::vector<std::string> settings{"rocks.cover=0.1"};
+    if (renderer == "--as-openspace")
+        settings.insert(settings.end(),
+                        {"rocks.shape=angular", "relief.clods_per_m2=0", "relief.grain_slope_deg=0"});
+    const Site site(make_site(small_site(settings), scratch / "site"));
     scratch.write(
         "rig.yaml",
         "width_px: 200\nheight_px: 120\nfx_px: 180\nfy_px: 150\ncx_px: 80\ncy_px: 70\nbaseline_m: 0.3\n"
         "lamps: [{x_m: 2, y_m: 1, beam_deg: 120}]\n");
     scratch.write("poses.csv", "x_m,y_m,heading_deg,pitch_deg,roll_deg,height_m\n0,0,30,-40,10,1.5\n");
-    const std::string renderer = GENERATE("--as-openspace", "--samples 1 --bounces 0");
     CAPTURE(renderer);
     REQUIRE(run(scratch,
                 "render-view site --view T06 --camera rig.yaml --poses poses.csv --out frames " + renderer)

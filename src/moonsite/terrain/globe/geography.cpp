@@ -29,7 +29,8 @@ double highland_over_mare(int octave) {
 }  // namespace
 
 Geography::Geography(const Config& config) : on_mare_(is_on_mare(config)) {
-    if (!config.globe.mapped || !config.globe.through_site) return;
+    // A slope that the user asked for holds everywhere.
+    if (!config.globe.mapped || !config.globe.through_site || config.slope.median_deg > 0) return;
     const Face face(config);
     const SiteFrame frame({config.site.latitude_deg, config.site.longitude_deg});
     markings_ = Raster<Marking>(marking_grid.covering(Bounds::around({0, 0}, reach_m)).grown(1));

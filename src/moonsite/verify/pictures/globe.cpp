@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "moonsite/core/error.h"
 #include "moonsite/core/json.h"
 #include "moonsite/io/png.h"
 #include "moonsite/levels/albedo_map.h"
@@ -38,10 +39,18 @@ double mean_between(double inner, double outer, const std::function<std::optiona
     return sum.x / sum.y;
 }
 
-/// The blue of the image in globe.glb, with its first row southmost.
-Raster<float> delivered_albedo(const Site& site) {
+/// A site of an earlier release stores another globe than the one that is installed.
+fs::path installed_globe(const Stage& stage) {
+    for (const fs::path& file : fs::recursive_directory_iterator(stage.user_dir())) {
+        if (file.extension() == ".glb" && file.filename().string().starts_with("moonsite_globe")) return file;
+    }
+    throw InputError("the bundle has no globe");
+}
+
+/// The blue of the globe's first image, with its first row southmost.
+Raster<float> delivered_albedo(const Stage& stage) {
     // A GLB is a 12-byte header, then its JSON and its binary data, each after a length and a type.
-    const MappedFile glb(site.file("globe.glb"));
+    const MappedFile glb(installed_globe(stage));
     std::uint32_t json_bytes = 0;
     std::memcpy(&json_bytes, glb.bytes().data() + 12, sizeof json_bytes);
     const Json gltf = Json::parse(glb.text().substr(20, json_bytes));
@@ -64,7 +73,7 @@ std::vector<Check> check_full_moon(Stage& stage) {
     const DrawnFrame full = telescope(stage, morning, off_sun);
     const DrawnFrame lambert = telescope(stage, stage.viewer.scene("T13"), off_sun);
 
-    const Raster<float> map = delivered_albedo(stage.site);
+    const Raster<float> map = delivered_albedo(stage);
     const Graticule lattice(map.window().height);
     const Bounds site = stage.atlas.levels.back().bounds();
     // The site has an albedo of its own, and is left out.
