@@ -144,7 +144,7 @@ py::tuple sky(const Site& site, const std::vector<std::string>& times) {
         for (const auto& [name, field] :
              {std::pair("azimuth_deg", &Body::azimuth_deg), std::pair("elevation_deg", &Body::elevation_deg),
               std::pair("distance_km", &Body::distance_km), std::pair("visible", &Body::visible)}) {
-            const auto value = [body = body, field = field](const Sky& row) { return row.*body.*field; };
+            const auto value = [of = body, part = field](const Sky& row) { return row.*of.*part; };
             columns.emplace_back(std::string(prefix) + name, column(rows, value));
         }
     }

@@ -18,7 +18,7 @@ TEST_CASE("On a 1 km diagonal traverse the camera turns and tilts with the rover
     CHECK(angle_between(-shot.to_site[2], body[1]) < 1e-4);
     CHECK(angle_between(body[2], dvec3(0, 0, 1)) > 1e-3);
     CHECK(stage.atlas.levels[0].contains(shot.eye));
-    const TracedFrame traced = stage.trace(stage.viewer.scene("T10", departure + 900));
+    const TracedFrame traced = stage.trace(shot.scene);
     CHECK(share_passing(shot.picture, 8, [&](int x, int y) -> std::optional<bool> {
               if (y < 220 || traced.is_solid_rock(x, y)) return std::nullopt;
               const auto hit = cast_ray(stage.frame, stage.atlas.height_field(), shot.eye, shot.ray(x, y));

@@ -30,7 +30,9 @@ std::vector<std::vector<std::size_t>> by_square(const Grid& grid, std::span<cons
     std::map<std::pair<int, int>, std::vector<std::size_t>> squares;
     for (std::size_t i = 0; i < points.size(); ++i) {
         const dvec2 point = points[i];
-        if (!(std::abs(point.x) <= max_reach_m && std::abs(point.y) <= max_reach_m)) {
+        const bool is_near =
+            std::abs(point.x) <= max_reach_m && std::abs(point.y) <= max_reach_m;  // not if NaN
+        if (!is_near) {
             throw InputError("point {}, ({}, {}), is not within the limit of {} km from the site", i, point.x,
                              point.y, max_reach_m / 1000);
         }

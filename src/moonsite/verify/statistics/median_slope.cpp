@@ -9,9 +9,9 @@
 namespace moonsite {
 namespace {
 
-constexpr int plots_across = 11;
+constexpr int plots_across = 15;
 constexpr int texels_per_baseline = 8;
-constexpr int baselines_per_plot = 24;
+constexpr int baselines_per_plot = 16;
 
 /// Between neighbouring points of a lattice one baseline apart, along both axes.
 std::vector<double> slopes_deg_near(const Terrain& terrain, dvec2 corner, double baseline_m) {
