@@ -65,8 +65,8 @@ void validate_auto(const std::vector<DemConfig>& rasters, bool takes_detail) {
 
 void require_within(const std::string& what, const std::vector<double>& values, double low, double high) {
     for (const double value : values) {
-        if (!(value >= low && value <= high))
-            throw InputError("{} must be from {} to {}, not {}", what, low, high, value);
+        const bool is_within = value >= low && value <= high;  // not if NaN
+        if (!is_within) throw InputError("{} must be from {} to {}, not {}", what, low, high, value);
     }
 }
 

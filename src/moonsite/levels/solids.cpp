@@ -16,7 +16,7 @@ bool shows_solid(std::span<const Level> levels, std::size_t index, const SolidRo
 
 std::vector<SolidOverLeaf> solids_over_leaves(const Atlas& atlas, std::span<const SolidRock> solids,
                                               double origin_m) {
-    constexpr int across = TilePyramid::first_across;
+    constexpr int leaves_across = TilePyramid::first_across;
     constexpr double penumbra_diameters = 0.1;
     std::vector<SolidOverLeaf> all;
     for (std::size_t index = 0; index < atlas.levels.size(); ++index) {
@@ -24,7 +24,8 @@ std::vector<SolidOverLeaf> solids_over_leaves(const Atlas& atlas, std::span<cons
         // Cells start at texel centres.
         const Grid leaves{level.texel_m * TilePyramid::first_size,
                           (dvec2(level.texels.x, level.texels.y) + 0.5) / double{TilePyramid::first_size}};
-        const Window range{0, 0, level.tile_range().width * across, level.tile_range().height * across};
+        const Window range{0, 0, level.tile_range().width * leaves_across,
+                           level.tile_range().height * leaves_across};
         for (std::size_t number = 0; number < solids.size(); ++number) {
             const SolidRock& solid = solids[number];
             const double margin_m = penumbra_diameters * solid.rock.diameter_m;
@@ -32,9 +33,9 @@ std::vector<SolidOverLeaf> solids_over_leaves(const Atlas& atlas, std::span<cons
             if (beneath.empty() || !shows_solid(atlas.levels, index, solid)) continue;
             const int top = ceil_int((solid.bounds.max.z + margin_m - origin_m) / level.step_m());
             for_each_texel(beneath, [&](int x, int y) {
-                const Tile& tile = level.tile(x / across, y / across);
+                const Tile& tile = level.tile(x / leaves_across, y / leaves_across);
                 if (!tile.present()) return;
-                all.push_back({atlas.slot_number(tile), y % across * across + x % across,
+                all.push_back({atlas.slot_number(tile), y % leaves_across * leaves_across + x % leaves_across,
                                static_cast<int>(number), top});
             });
         }

@@ -252,7 +252,8 @@ std::vector<CalibratedCamera> read_calibrations(const std::vector<CameraFile>& f
 
 Lens make_lens(Lens matrix, LensModel model, std::vector<double> coefficients, std::string_view source) {
     const dvec2 focal = matrix.focal_px;
-    if (!(focal.x > 0 && focal.y > 0))
+    const bool is_positive = focal.x > 0 && focal.y > 0;  // not if NaN
+    if (!is_positive)
         throw InputError("{}: the focal length is not positive; is the camera calibrated?", source);
     if (focal != glm::clamp(focal, 0.1, 1e7) || std::abs(matrix.skew_px) > focal.x ||
         glm::length(matrix.centre_px) > 2e5)

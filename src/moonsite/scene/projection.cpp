@@ -86,7 +86,8 @@ std::optional<double> Projection::undistorted_radius(double distorted) const {
         if (std::abs(excess) < inverse_tolerance) return radius;
         (excess > 0 ? high : low) = radius;
         radius -= excess / at.slope;
-        if (!(radius > low && radius < high)) radius = (low + high) / 2;
+        const bool is_bracketed = radius > low && radius < high;
+        if (!is_bracketed) radius = (low + high) / 2;
     }
     return {};
 }
