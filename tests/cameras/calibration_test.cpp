@@ -98,20 +98,20 @@ TEST_CASE("One camera is the same in every program's file") {
         ros_camera,
         kalibr_camera,
         "\xEF\xBB\xBF" + ros_camera,
-        "header: {seq: 1}\nheight: 120\nwidth: 160\ndistortion_model: \"plumb_bob\"\nD: [-0.2, "
-        "0.05, 0.001, 0.002, 0.0]\n"
-        "K: [110.0, 0.0, 77.0, 0.0, 111.0, 62.0, 0.0, 0.0, 1.0]\n---\n",
+        ("header: {seq: 1}\nheight: 120\nwidth: 160\ndistortion_model: \"plumb_bob\"\nD: [-0.2, "
+         "0.05, 0.001, 0.002, 0.0]\n"
+         "K: [110.0, 0.0, 77.0, 0.0, 111.0, 62.0, 0.0, 0.0, 1.0]\n---\n"),
 
         R"({"image_size": [160, 120], "mtx": [[110, 0, 77], [0, 111, 62], [0, 0, 1]], "dist": [[-0.2, 0.05, 0.001, 0.002, 0]]})",
-        "<?xml "
-        "version=\"1.0\"?>\n<opencv_storage>\n<image_Width>160</image_Width><image_Height>120</"
-        "image_Height>\n"
-        "<!-- a note --><Camera_Matrix type_id=\"opencv-matrix\"><rows>3</rows><data>\n110. 0. "
-        "77. 0.\n111. 62. 0. 0. 1.</data></Camera_Matrix>\n"
-        "<Distortion_Coefficients><data>-0.2 0.05 1e-3 2e-3 "
-        "0.</data></Distortion_Coefficients></opencv_storage>",
-        "Dimensions = 160 120\nC = 1 2 3\nA = 1 0 0\nH = 77 110 0\nV = 62 0 "
-        "111\nLENSMODEL_OPENCV4 = -0.2 0.05 0.001 0.002\n"};
+        ("<?xml "
+         "version=\"1.0\"?>\n<opencv_storage>\n<image_Width>160</image_Width><image_Height>120</"
+         "image_Height>\n"
+         "<!-- a note --><Camera_Matrix type_id=\"opencv-matrix\"><rows>3</rows><data>\n110. 0. "
+         "77. 0.\n111. 62. 0. 0. 1.</data></Camera_Matrix>\n"
+         "<Distortion_Coefficients><data>-0.2 0.05 1e-3 2e-3 "
+         "0.</data></Distortion_Coefficients></opencv_storage>"),
+        ("Dimensions = 160 120\nC = 1 2 3\nA = 1 0 0\nH = 77 110 0\nV = 62 0 "
+         "111\nLENSMODEL_OPENCV4 = -0.2 0.05 0.001 0.002\n")};
     const std::string text = GENERATE_REF(from_range(texts));
     CAPTURE(text);
     const Rig rig = rig_of({text});

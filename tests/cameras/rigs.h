@@ -25,10 +25,10 @@ inline bool is_near(const Placement& a, const Placement& b, double tolerance = 1
 
 /// Small cameras, one for each model, with distortion as strong as real ones have.
 inline const std::vector<std::string> every_lens{
-    "{width_px: 80, height_px: 60, fx_px: 50, fy_px: 51, cx_px: 38, distortion: [-0.28, 0.07, 0.002, "
-    "-0.001]}",
-    "{width_px: 80, height_px: 60, fx_px: 40, distortion: [0.5, 0.1, 0.001, 0.002, 0.01, 0.8, 0.15, 0.01, "
-    "0.001, 0, -0.002]}",
+    ("{width_px: 80, height_px: 60, fx_px: 50, fy_px: 51, cx_px: 38, distortion: [-0.28, 0.07, 0.002, "
+     "-0.001]}"),
+    ("{width_px: 80, height_px: 60, fx_px: 40, distortion: [0.5, 0.1, 0.001, 0.002, 0.01, 0.8, 0.15, 0.01, "
+     "0.001, 0, -0.002]}"),
     "{width_px: 80, height_px: 80, lens: fisheye, fx_px: 30, distortion: [0.003, 0.0007, -0.002, 0.0002]}",
     "{width_px: 80, height_px: 60, lens: cahvor, fx_px: 60, distortion: [0.001, -0.1, 0.02, 0.02, -0.03]}",
     "{width_px: 80, lens: dome}",

@@ -37,12 +37,12 @@ TEST_CASE("One motion is the same in every trajectory's file, however it is save
         replaced(tum, " ", ", "),
         euroc_rows,
         "# timestamp[ns],tx,ty,tz,qw,qx,qy,qz\n" + euroc_rows,
-        "note,z,y,x,qx,qy,qz,qw,time\na,2,0,10,-0.70710678,0,0,0.70710678,7\nb,2,1,10,-0.5,0.5,-0.5,0.5,7."
-        "1\n",
+        ("note,z,y,x,qx,qy,qz,qw,time\na,2,0,10,-0.70710678,0,0,0.70710678,7\nb,2,1,10,-0.5,0.5,-0.5,0.5,7."
+         "1\n"),
         replaced(euroc_rows, "\n", ",0,0,0,0,0,0,0,0,0\n"),
         "1 0 0 10 0 0 1 0 0 -1 0 2\n0 0 1 10 -1 0 0 1 0 -1 0 2\n",
-        "time_s,x_m,y_m,z_m,qx,qy,qz,qw,note\n0,10,0,2,-0.70710678,0,0,0.70710678\n0.1,"
-        "10,1,2,-0.5,0.5,-0.5,0.5\n"};
+        ("time_s,x_m,y_m,z_m,qx,qy,qz,qw,note\n0,10,0,2,-0.70710678,0,0,0.70710678\n0.1,"
+         "10,1,2,-0.5,0.5,-0.5,0.5\n")};
     const std::string text = GENERATE_REF(from_range(texts));
     CAPTURE(text);
     const Poses poses = poses_in(text);

@@ -116,13 +116,13 @@ TEST_CASE("Patches share the relief out unevenly, and keep its power") {
     const Relief relief(load_config({}));
     const Raster<float> gains = relief.patches(2, {0, 0, 1600, 1600});
     Mean power;
-    Mean flat;
+    Mean smooth_share;
     for_each_texel(gains.window(), [&](int x, int y) {
         power.add(square(gains.at(x, y)));
-        flat.add(gains.at(x, y) < 0.5 ? 1 : 0);
+        smooth_share.add(gains.at(x, y) < 0.5 ? 1 : 0);
     });
     CHECK(power.value() == Approx(1).epsilon(0.1));
-    CHECK(flat.value() == Approx(0.138).margin(0.03));  // of a log-normal with a sigma of 0.45
+    CHECK(smooth_share.value() == Approx(0.138).margin(0.03));  // of a log-normal with a sigma of 0.45
     CHECK(Relief(load_config({.preset = "ct18b1"})).patches(2, {0, 0, 16, 16}).empty());
 }
 

@@ -39,7 +39,7 @@ struct RenderRequest {
 
 /// Each does one of the command's jobs, prints what it did, and returns the exit status.
 int draw_views(const RenderRequest& request);
-int compare_self_test(RenderRequest request, bool site_given);
+int compare_self_test(const RenderRequest& request, bool site_given);
 int draw_frames(const RenderRequest& request);
 
 }  // namespace moonsite

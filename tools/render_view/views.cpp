@@ -98,7 +98,7 @@ int draw_views(const RenderRequest& request) {
     });
 }
 
-int compare_self_test(RenderRequest request, bool site_given) {
+int compare_self_test(const RenderRequest& request, bool site_given) {
     const fs::path screenshots = fs::canonical(find_screenshots(user_folder(request.screenshots)));
     const fs::path page = output_file(request, "compare.html");
     const Site site(site_under_test(request, screenshots, site_given));

@@ -49,7 +49,7 @@ Frame frame_of(Capture capture) {
 
 }  // namespace
 
-struct [[gnu::visibility("hidden")]] Camera::State {
+struct Camera::State {
     State(std::shared_ptr<const LoadedSite> on, const CaptureSettings& settings, std::string start)
         : site(std::move(on)),
           time(std::move(start)),
@@ -94,7 +94,7 @@ std::vector<Frame> Camera::render(const Keys& pose, const Step& step) const {
     return frames;
 }
 
-struct [[gnu::visibility("hidden")]] Lidar::State {
+struct Lidar::State {
     State(std::shared_ptr<const LoadedSite> on, LidarConfig lidar)
         : site(std::move(on)),
           scanner(site->terrain(), site->props(), rock_rows_of(*site), std::move(lidar)) {}

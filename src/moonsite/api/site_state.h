@@ -6,7 +6,7 @@
 
 namespace moonsite::api {
 
-struct [[gnu::visibility("hidden")]] Site::State : LoadedSite {
+struct Site::State : LoadedSite {
     using LoadedSite::LoadedSite;
 };
 
