@@ -49,11 +49,9 @@ def test_a_spinning_beam_agrees_with_a_pixel_that_is_as_wide(stored: moonsite.Si
     depths[depths > 120] = np.nan
     assert np.isfinite(depths).sum() > 60
     assert np.array_equal(np.isnan(scan.range), np.isnan(depths))
-    # The tracer follows the Moon's curve in chords. Far along a grazing ray, where those begin is worth millimetres.
-    error_m, near = np.abs(scan.range - depths), depths < 50
-    print(f"at most {1000 * error_m[near].max():.2f} mm within 50 m, and {1000 * np.nanmax(error_m):.2f} mm beyond")
-    assert error_m[near].max() < 1e-3
-    assert np.nanmax(error_m / depths) < 1e-4
+    error_m = np.nanmax(np.abs(scan.range - depths))
+    print(f"at most {1000 * error_m:.2f} mm from the depth")
+    assert error_m < 1e-3
 
 
 def test_intensity_is_what_a_lamp_at_the_camera_would_show() -> None:

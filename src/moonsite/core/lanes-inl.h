@@ -119,6 +119,48 @@ HWY_INLINE std::array<float, lanes> each_lane(Floats a) {
     return values;
 }
 
+#if HWY_TARGET == HWY_SCALAR
+
+template <class T>
+HWY_INLINE auto gather_runs(const T* table, Ints at) {
+    return std::array{gather(table, at), gather(table + 1, at), gather(table + 2, at), gather(table + 3, at)};
+}
+
+#else
+
+/// Fills each block of four lanes with four values in a row, from the place that the block's first lane
+/// names.
+template <class D, class T>
+HWY_INLINE hn::Vec<D> load_runs(D d, const T* table, const int* places) {
+    constexpr std::size_t half = hn::MaxLanes(D()) / 2;
+    if constexpr (half == 2) {
+        return hn::LoadU(d, table + *places);
+    } else {
+        return hn::Combine(d, load_runs(hn::Half<D>(), table, places + half),
+                           load_runs(hn::Half<D>(), table, places));
+    }
+}
+
+/// `gather` at `at` and at each of the next three places, which must all be in the table. Plain loads and a
+/// transposition take a fraction of the time of four gathers.
+template <class T>
+HWY_INLINE auto gather_runs(const T* table, Ints at) {
+    using Lanes = decltype(gather(table, at));
+    const hn::Rebind<T, FloatTag> d;
+    std::array<int, lanes> places;
+    hn::StoreU(at.raw, IntTag(), places.data());
+    const auto runs = [&](int lane) HWY_ATTR { return load_runs(d, table, &places[lane]); };
+    const auto early_even = hn::InterleaveLower(d, runs(0), runs(2));
+    const auto early_odd = hn::InterleaveLower(d, runs(1), runs(3));
+    const auto late_even = hn::InterleaveUpper(d, runs(0), runs(2));
+    const auto late_odd = hn::InterleaveUpper(d, runs(1), runs(3));
+    return std::array<Lanes, 4>{
+        hn::InterleaveLower(d, early_even, early_odd), hn::InterleaveUpper(d, early_even, early_odd),
+        hn::InterleaveLower(d, late_even, late_odd), hn::InterleaveUpper(d, late_even, late_odd)};
+}
+
+#endif
+
 /// The fields of up to `lanes` records that hold only floats, each as a vector. The last record fills any
 /// lanes that are left over.
 template <class Record>

@@ -69,25 +69,27 @@ HWY_INLINE Floats blend_of(const TileCache& cache, int level, Floats footprint_m
 
 /// The heights of a cell in a tile's codes: south_west + east u + north v + twist u v.
 struct Patch {
-    HWY_INLINE Patch(const TileGeometry& tile, Ints x, Ints y, Floats blend)
-        : south_west(corner(tile, x, y, 0, blend)),
-          east(corner(tile, x, y, 1, blend) - south_west),
-          north(corner(tile, x, y, TileGeometry::side, blend) - south_west),
-          twist(corner(tile, x, y, TileGeometry::side + 1, blend) - south_west - east - north) {}
+    HWY_INLINE Patch(const TileGeometry& tile, Ints x, Ints y, Floats blend) {
+        const Ints first = (y << tile_bits) + y + x;
+        const std::array southern = gather_runs(tile.codes.data(), first);
+        const std::array northern = gather_runs(tile.codes.data() + TileGeometry::side, first);
+        const auto blended = [&](Ints both) HWY_ATTR {
+            return mix(to_floats(both & 0xffff), to_floats(both >> 16 & 0xffff), blend);
+        };
+        south_west = blended(southern[0]);
+        east = blended(southern[1]) - south_west;
+        north = blended(northern[0]) - south_west;
+        twist = blended(northern[1]) - south_west - east - north;
+    }
 
     HWY_INLINE Floats at(Floats u, Floats v) const {
         return south_west + multiply_add(twist, v, east) * u + north * v;
     }
 
-    HWY_INLINE static Floats corner(const TileGeometry& tile, Ints x, Ints y, int offset, Floats blend) {
-        const Ints both = gather(tile.codes.data() + offset, (y << tile_bits) + y + x);
-        return mix(to_floats(both & 0xffff), to_floats(both >> 16 & 0xffff), blend);
-    }
-
-    Floats south_west;
-    Floats east;
-    Floats north;
-    Floats twist;
+    Floats south_west = 0;
+    Floats east = 0;
+    Floats north = 0;
+    Floats twist = 0;
 };
 
 }  // namespace moonsite::HWY_NAMESPACE

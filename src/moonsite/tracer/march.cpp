@@ -54,6 +54,10 @@ struct Chord {
     Floats t;  ///< Where on the ray it starts.
     Triple<Floats> start;
     Triple<Floats> per_m;
+    Floats length_m;
+
+    /// The ray itself sags below its chord by this times s (length - s).
+    HWY_INLINE Floats bend() const { return (1 - per_m.z * per_m.z) * (0.5F / float{moon_radius_m}); }
 };
 
 /// A chord over one level.
@@ -106,7 +110,8 @@ public:
                 const Floats t_end = select(here, min(level_end, t_ + max(longest_m, 1e-6F * t_)), t_);
                 const Triple<Floats> to = on_map(t_end);
                 const Floats length = t_end - t_;
-                cross_level(level, {t_, from, (to - from) * (1 / max(length, 1e-9F))}, 0, length, here);
+                cross_level(level, {t_, from, (to - from) * (1 / max(length, 1e-9F)), length}, 0, length,
+                            here);
                 live_ = live_ & (t_end < end_) & !((to.z > ceiling) & (to.z > from.z));
                 t_ = t_end;
                 from = to;
@@ -239,7 +244,7 @@ private:
     /// Tries each of a tile's solid rocks, along the chord from `s` to `end`.
     HWY_INLINE void cross_rocks(const TileGeometry& tile, int level, const Chord& chord, Floats s, Floats end,
                                 Mask inside) {
-        RockRays rays{chord.start + chord.per_m * s, chord.per_m, end - s, 0};
+        RockRays rays{chord.start + chord.per_m * s, chord.per_m, end - s};
         const Floats t = chord.t + s;
         if constexpr (query == Query::distance) {
             rays.length_m = min(rays.length_m, answer_ - t);
@@ -255,15 +260,16 @@ private:
             if (!any(near)) continue;
             const RockInLevel rock(solid, *eye_, *cache_, level);
             // The footprint at the rock itself, so that a hit does not depend on where the search began.
-            rays.footprint_m = footprint(t + (from_eye(solid.centre, *eye_) - rays.start).dot(rays.per_m));
+            const Floats footprint_m =
+                footprint(t + (from_eye(solid.centre, *eye_) - rays.start).dot(rays.per_m));
             if constexpr (query == Query::distance) {
-                const Floats hit_m = rock.distance_m(rays, near);
+                const Floats hit_m = rock.distance_m(rays, footprint_m, near);
                 const Mask hit = hit_m < never;
                 rays.length_m = min(rays.length_m, hit_m);
                 answer_ = select(hit, t + hit_m, answer_);
                 live_ = live_ & !hit;
             } else {
-                answer_ = max(answer_, rock.lift(rays, t, most_lift_, near));
+                answer_ = max(answer_, rock.lift(rays, footprint_m, t, most_lift_, near));
                 live_ = live_ & (answer_ <= most_lift_);
                 inside = inside & live_;
             }
@@ -287,11 +293,16 @@ private:
         const Floats u = track.x.at(cell.entry) - to_floats(cell.x);
         const Floats v = track.y.at(cell.entry) - to_floats(cell.y);
         const Floats a = -patch.twist * track.x.slope * track.y.slope;
-        const Floats b = z.per_m - multiply_add(patch.twist, v, patch.east) * track.x.slope -
-                         multiply_add(patch.twist, u, patch.north) * track.y.slope;
-        const Floats c = z.at(cell.entry) - patch.at(u, v);
+        Floats b = z.per_m - multiply_add(patch.twist, v, patch.east) * track.x.slope -
+                   multiply_add(patch.twist, u, patch.north) * track.y.slope;
+        Floats c = z.at(cell.entry) - patch.at(u, v);
         const Floats length = cell.exit - cell.entry;
         if constexpr (query == Query::distance) {
+            // Along a grazing ray even the sag is worth millimetres, which would depend on where chords
+            // begin.
+            const Floats bend = chord.bend() * (1 / tile.step_m);
+            b = b - bend * (chord.length_m - 2 * cell.entry);
+            c = c - bend * cell.entry * (chord.length_m - cell.entry);
             const Floats discriminant = b * b - 4 * a * c;
             const Floats root = select(c <= 0, 0, 2 * c / (sqrt(max(discriminant, 0)) - b));
             const Mask hit = testing & ((c <= 0) | ((discriminant >= 0) & (root >= 0) & (root <= length)));

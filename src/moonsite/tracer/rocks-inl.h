@@ -39,7 +39,6 @@ struct RockRays {
     Points start;
     Points per_m;
     Floats length_m;
-    Floats footprint_m;
 
     HWY_INLINE Mask reach_down_to(double above_eye_m) const {
         return start.z + min(per_m.z * length_m, 0) < static_cast<float>(above_eye_m);
@@ -105,16 +104,17 @@ public:
         : centre_(from_eye(solid.centre, eye)), solid_(&solid), cache_(&cache), level_(level) {}
 
     /// Along each ray to the rock, or `never`.
-    HWY_INLINE Floats distance_m(const RockRays& rays, Mask wanted) const {
-        const Passage passage = passage_of(rays, 1);
-        return first_hit(*solid_->shape, passage, rays.footprint_m, wanted & passage.exists());
+    HWY_INLINE Floats distance_m(const RockRays& rays, Floats footprint_m, Mask wanted) const {
+        const Passage passage = passage_of(rays, footprint_m, 1);
+        return first_hit(*solid_->shape, passage, footprint_m, wanted & passage.exists());
     }
 
     /// The answer to `Query::horizon`, for rays that aim at the middle of the light and have come `t` metres.
-    HWY_INLINE Floats lift(const RockRays& rays, Floats t, Floats most_lift, Mask wanted) const {
-        const Passage passage = passage_of(rays, penumbra_reach);
+    HWY_INLINE Floats lift(const RockRays& rays, Floats footprint_m, Floats t, Floats most_lift,
+                           Mask wanted) const {
+        const Passage passage = passage_of(rays, footprint_m, penumbra_reach);
         Floats lift = 0;
-        trace_gaps(*solid_->shape, passage, max(rays.footprint_m, 0.02F * solid_->unit_m),
+        trace_gaps(*solid_->shape, passage, max(footprint_m, 0.02F * solid_->unit_m),
                    wanted & passage.exists(), [&](Floats s, Floats gap, Mask going) HWY_ATTR {
                        const Floats needed = 0.5F * most_lift - gap * solid_->unit_m / (t + s + 1e-9F);
                        lift = select(going, max(lift, needed), lift);
@@ -171,9 +171,9 @@ private:
         return transformed(solid_->to_shape, offset);
     }
 
-    HWY_INLINE Passage passage_of(const RockRays& rays, float radius) const {
-        return {in_shape(rays.start, rays.footprint_m), transformed(solid_->to_shape, rays.per_m),
-                rays.length_m, radius};
+    HWY_INLINE Passage passage_of(const RockRays& rays, Floats footprint_m, float radius) const {
+        return {in_shape(rays.start, footprint_m), transformed(solid_->to_shape, rays.per_m), rays.length_m,
+                radius};
     }
 
     Points centre_;

@@ -130,7 +130,11 @@ struct Looker {
         std::iota(pending.begin(), pending.end(), first);
         sights.grounds_m.resize(sights.rays.size(), never);
 
-        const double growth = 1 + std::min(march_pixels * sights.rays.back().spread, 1.0);
+        // Where levels step, a coarse one does not bound the finer, so asking the beam again would gain
+        // nothing.
+        const bool stepped = world.tiles.cache().source().detail == Detail::stepped;
+        const double growth =
+            stepped ? HUGE_VAL : 1 + std::min(march_pixels * sights.rays.back().spread, 1.0);
         for (double start_m = beam.next_contact_m(0); std::isfinite(start_m);) {
             const double end_m = start_m * growth;
             rays.resize(pending.size());
@@ -143,7 +147,7 @@ struct Looker {
             march(world.tiles, world.anchor, Query::distance, never, rays, distances_m);
             for (std::size_t i = 0; i < pending.size(); ++i) sights.grounds_m[pending[i]] = distances_m[i];
             std::erase_if(pending, [&](std::size_t ray) { return sights.grounds_m[ray] != never; });
-            if (pending.empty()) return;
+            if (pending.empty() || stepped) return;
             start_m = beam.next_contact_after_m(end_m);
         }
     }

@@ -112,10 +112,11 @@ TileGeometry::TileGeometry(const TileName& name, const TileHeights& own, const T
         // NOLINTNEXTLINE(*-incorrect-roundings): it is never negative, and this form vectorises
         return static_cast<int>((height_m - lowest_m) * per_m + 0.5F);
     };
-    for (std::size_t i = 0; i < codes.size(); ++i) {
+    for (std::size_t i = 0; i < tops.size(); ++i) {
         codes[i] = code(fine[i]) | code(coarse[i]) << 16;
         tops[i] = std::max(code(fine[i]), code(coarse[i]));
     }
+    std::fill(codes.begin() + tops.size(), codes.end(), 0);
     build_pyramid(tops, maxima);
 }
 

@@ -73,8 +73,9 @@ struct TileGeometry {
     /// it were this much further away, where the penumbra is wider.
     float softness_m = 0;
     float detail_m = 0;  ///< The most that this level stands above the next.
-    std::array<std::int32_t, std::size_t{side} * side>
-        codes;  ///< Its own in the low half, the next's in the high.
+
+    /// Its own in the low half, and the next's in the high. They are read four at a time, hence two to spare.
+    std::array<std::int32_t, std::size_t{side} * side + 2> codes;
     std::array<float, std::size_t{2} * pyramid_width * pyramid_width> maxima;
 
     float top() const { return maxima[std::size_t{pyramid_width} * first_row(tile_bits)]; }
