@@ -105,6 +105,27 @@ TEST_CASE("A 20 cm rock 2 m away has its mesh's outline and shadow, at the site 
     }
 }
 
+TEST_CASE("The soil's grain leaves no streaks on a rock") {
+    const TracedSite grainy("mare");
+    const TracedSite smooth("mare", {"relief.clods_per_m2=0", "relief.grain_slope_deg=0"});
+    const Rock rock = rocks_of_20_cm(grainy, {0, 0}, 1).front();
+    const Scene scene = scene_of(grainy, rock, {180, 25}, 64);
+    const Frame frame = grainy.tracer.render(scene, one_sample);
+    int judged = 0;
+    int differing = 0;
+    for_each_texel(frame.truth.window(), [&](int x, int y) {
+        const PixelTruth& truth = frame.truth.at(x, y);
+        if (truth.rock_id != rock.id) return;
+        const auto albedo = [&](const TracedSite& world) {
+            return world.tracer.ground_in(scene.camera, {x, y}, truth.distance_m).soil.albedo;
+        };
+        ++judged;
+        differing += std::abs(albedo(grainy) / albedo(smooth) - 1) > 0.005 ? 1 : 0;
+    });
+    REQUIRE(judged > 100);
+    CHECK(differing < judged / 20);  // At its foot, a point may be under the smooth soil.
+}
+
 TEST_CASE("Brightness across a rock's face varies by 10 to 35 %, down-Sun and in oblique light") {
     const TracedSite world("mare");
     for (const dvec2 sun : {dvec2(180, 25), dvec2(130, 35)}) {

@@ -63,7 +63,7 @@ std::span<const BouncePattern::Direction> BouncePattern::of(ivec2 pixel) const {
 }
 
 BouncePatterns::BouncePatterns(int samples)
-    : in_sun(std::max(samples / 8, 2), -gentle_slope, pi / 2),
+    : in_light(std::max(samples / 8, 2), -gentle_slope, pi / 2),
       in_shadow(std::max(samples, 16), -gentle_slope, pi / 2),
       downward(std::max(samples / 4, 4), -pi / 2, -gentle_slope) {}
 
@@ -91,12 +91,15 @@ void BouncedLight::gather(const PointBatch& lit, std::span<const ivec2> pixels,
     const bool by_hardware =
         !points.empty() &&
         world_->hardware.is_beside(world_->anchor, points.front().position, points.back().position);
+    well_lit_.resize(points.size());
+    for (std::size_t i = 0; i < points.size(); ++i)
+        well_lit_[i] = !by_hardware && direct_->is_well_lit(lit, i);
     for (std::size_t band = 0; band < patterns_->downward.rays_per_pixel(); ++band) {
         for (std::size_t i = 0; i < points.size(); ++i) send(i, patterns_->downward, band);
     }
     for (std::size_t band = 0; band < patterns_->in_shadow.rays_per_pixel(); ++band) {
         for (std::size_t i = 0; i < points.size(); ++i)
-            send(i, lit.sunlit[i] > 0.5F && !by_hardware ? patterns_->in_sun : patterns_->in_shadow, band);
+            send(i, well_lit_[i] ? patterns_->in_light : patterns_->in_shadow, band);
     }
     follow(0);
 

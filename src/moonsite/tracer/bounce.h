@@ -47,11 +47,11 @@ private:
     std::vector<Direction> directions_;
 };
 
-/// Bounced light is all that a shadow has, and a hundredth of what sunlit ground has.
+/// Bounced light is all that a shadow has, and a hundredth of what well lit ground has.
 struct BouncePatterns {
     explicit BouncePatterns(int samples);
 
-    BouncePattern in_sun;
+    BouncePattern in_light;
     BouncePattern in_shadow;
     BouncePattern downward;  ///< The rest of the sphere, which only steep ground can face.
 };
@@ -90,6 +90,7 @@ private:
     const BouncePatterns* patterns_;
     std::vector<Legs> paths_;
     std::vector<glm::mat3> axes_;
+    std::vector<bool> well_lit_;
     std::vector<Arrival> arrivals_;
     std::vector<vec3> radiances_;
 };
@@ -98,7 +99,7 @@ private:
 struct FilterGuide {
     float distance_m;  ///< `never` in the sky.
     int prop;
-    bool in_sun = false;  ///< A shadow does not borrow from its noisier surroundings.
+    bool is_well_lit = false;  ///< A shadow does not borrow from its noisier surroundings.
 };
 
 /// Replaces each pixel's result with a mean over its neighbours on the same surface.

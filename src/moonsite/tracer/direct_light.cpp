@@ -96,6 +96,14 @@ void DirectLight::illuminate(PointBatch& batch, const Care& care) {
     }
 }
 
+bool DirectLight::is_well_lit(const PointBatch& batch, std::size_t i) const {
+    constexpr double night_from = -0.15;  // the sine of the Sun's elevation, below which no peak is lit
+    if (glm::dot(dvec3(batch.points[i].up), scene_->sun.direction) > night_from)
+        return batch.sunlit[i] > 0.5F;
+    const bool has_every_lamp = batch.shadows[i].hidden >> first_lamp == 0;
+    return has_every_lamp && batch.radiances[i].g > 0;
+}
+
 template <class SourceAt>
 void DirectLight::add_light(int light, PointBatch& batch, const Care& care, SourceAt source_at) {
     const auto bit = static_cast<std::uint16_t>(light < 16 ? 1 << light : 0);

@@ -40,6 +40,10 @@ public:
     /// Fills in the batch's results.
     void illuminate(PointBatch& batch, const Care& care);
 
+    /// Whether a point of a batch that has been lit has the scene's strongest light, beside which bounced
+    /// light is faint.
+    bool is_well_lit(const PointBatch& batch, std::size_t i) const;
+
 private:
     /// A light as one point sees it.
     struct Source {

@@ -33,6 +33,7 @@ struct Shading {
     Floats east_slope = 0;
     Floats north_slope = 0;
     Floats albedo = 0;
+    Floats grain_shade = 0;  ///< What the grain adds to the albedo.
     Floats rock = 0;
     Floats tan_theta = 0;
     Floats grain = 0;
@@ -43,8 +44,9 @@ HWY_INLINE void add_share(TileReader& tiles, const TileName& name, const CellPla
     const TileHeights& tile = *tiles.heights(name);
     const float* heights = tile.above_base_m.data();
     const Ints index = at.y * TileHeights::side + at.x;
-    const auto height = [&](int x, int y)
-                            HWY_ATTR { return gather(heights + TileHeights::index(x, y), index); };
+    const auto row = [&](int y) HWY_ATTR { return gather_runs(heights + TileHeights::index(-1, y), index); };
+    const std::array rows{row(-1), row(0), row(1), row(2)};
+    const auto height = [&](int x, int y) HWY_ATTR { return rows[y + 1][x + 1]; };
     const std::array corners{height(0, 0), height(1, 0), height(0, 1), height(1, 1)};
 
     // Central differences at the four corners, interpolated, so that shading does not show the facets.
@@ -67,10 +69,11 @@ HWY_INLINE void add_share(TileReader& tiles, const TileName& name, const CellPla
         return to_floats(bits_of(corners[corner]) >> 1 & ((1 << TileHeights::shade_bits) - 1));
     };
     const Floats grain =
-        1 + (at.bilinear(shade(0), shade(1), shade(2), shade(3)) - float{TileHeights::plain_shade}) *
-                TileHeights::shade_step;
+        (at.bilinear(shade(0), shade(1), shade(2), shade(3)) - float{TileHeights::plain_shade}) *
+        TileHeights::shade_step;
     const Floats albedo = square.bilinear(code(0), code(1), code(2), code(3)) * (1.0F / albedo_code_of_one);
-    sum.albedo = multiply_add(albedo * grain, share, sum.albedo);
+    sum.albedo = multiply_add(albedo, share, sum.albedo);
+    sum.grain_shade = multiply_add(albedo * grain, share, sum.grain_shade);
     const Floats strength =
         clamped(1 + Grain::strength_per_albedo * (albedo - 1), Grain::least_strength, Grain::most_strength);
     sum.grain = multiply_add(strength * strength * tile.grain_variance, share, sum.grain);
@@ -204,7 +207,9 @@ void add_points(TileReader& tiles, const Anchor& anchor, float widest_m, std::sp
         constexpr float roughness_per_grain = 0.8F;  // fitted
         const Floats grain = select(on_rock, 0, soil.grain);
         const Floats tan_theta = sqrt(max(soil.tan_theta * soil.tan_theta - roughness_per_grain * grain, 0));
-        const EachTriple soils({soil.albedo * surface.albedo, surface.bare, tan_theta});
+        // The grain is a map, which would be drawn out into streaks down the sides of a rock.
+        const Floats albedo = soil.albedo + select(on_rock, 0, soil.grain_shade);
+        const EachTriple soils({albedo * surface.albedo, surface.bare, tan_theta});
         const std::array grains = each_lane(grain);
         const EachTriple sizes({height_m - 1e-3F, footprint_m, ground.level});
         for (std::size_t lane = 0, ray = first; lane < lanes && ray < all_rays.size(); ++lane, ++ray) {

@@ -115,7 +115,7 @@ private:
             pixels.resize(batch.points.size());
             for (std::size_t i = 0; i < pixels.size(); ++i) {
                 pixels[i] = sights.pixels[batch.points[i].ray];
-                record(pixels[i], batch, i);
+                record(pixels[i], worker, i);
             }
             if (quality_.bounces == 0) return;
             gathered.resize(pixels.size());
@@ -140,7 +140,8 @@ private:
         for (Raster<Gathered>& raster : gathered_) fill(raster, Gathered());
     }
 
-    void record(ivec2 pixel, const PointBatch& batch, std::size_t i) {
+    void record(ivec2 pixel, const Worker& worker, std::size_t i) {
+        const PointBatch& batch = worker.batch;
         const SurfacePoint& point = batch.points[i];
         if (rows_.contains(pixel.x, pixel.y)) {
             frame_.truth.at(pixel.x, pixel.y) = {.distance_m = point.distance_m,
@@ -154,7 +155,8 @@ private:
         }
         if (has_later_passes()) {
             centres_.at(pixel.x, pixel.y).shadows = batch.shadows[i];
-            guides_.at(pixel.x, pixel.y) = {point.distance_m, point.prop.number, batch.sunlit[i] > 0.5F};
+            guides_.at(pixel.x, pixel.y) = {point.distance_m, point.prop.number,
+                                            worker.direct.is_well_lit(batch, i)};
         }
     }
 
