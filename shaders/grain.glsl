@@ -16,7 +16,7 @@ const float TEXEL_OVER_PIXEL = 0.8;  // as an octave starts to fade
 // A square that is cut from a swatch, and a point's place in it. Lengths are in the swatch's finest texels.
 struct Cut {
     vec2 place;
-    vec2 mirror;   // 1 or -1 along each axis
+    vec2 flip;   // 1 or -1 along each axis
     float weight;  // falls to 0 at the square's edge
 };
 
@@ -41,9 +41,9 @@ Cut cutAt(vec2 texels, int swatch, int layer) {
     float east = texels.x / side - float(course & 15u) / 16.0;
     uvec2 bits = uvec2(scrambled(course + uint(int(floor(east))))) >> uvec2(0u, 16u);
     vec2 within = fract(vec2(east, north)) - 0.5;
-    vec2 mirror = 1.0 - vec2(bits & 256u) / 128.0;
+    vec2 flip = 1.0 - vec2(bits & 256u) / 128.0;
     vec2 fade = min((0.5 - abs(within)) * 50.0, 1.0);
-    return Cut((vec2((bits & 255u) * 48u >> 8u) / 16.0 + 0.5 + within * mirror) * side, mirror, fade.x * fade.y);
+    return Cut((vec2((bits & 255u) * 48u >> 8u) / 16.0 + 0.5 + within * flip) * side, flip, fade.x * fade.y);
 }
 
 // Height in texels of that octave, gradient, and the part by which the albedo is raised.
@@ -59,7 +59,7 @@ float swatchHeight(Laid laid, vec2 offset, int octave) {
     float height = 0.0;
     for (int layer = 0; layer < 2; ++layer) {
         Cut cut = laid.cuts[layer];
-        vec2 place = (cut.place + cut.mirror * offset) / float(1 << octave);
+        vec2 place = (cut.place + cut.flip * offset) / float(1 << octave);
         vec4 texel = swatchTexel(laid.swatch, min(octave, SWATCH_OCTAVES - 1), ivec2(place));
         height += cut.weight * (texel.x + dot(texel.yz, fract(place) - 0.5));
     }
@@ -74,12 +74,12 @@ vec4 swatchSurface(Laid laid, vec2 offset, float octaves) {
         int octave = int(octaves) + (i >> 1);
         float share = octave < SWATCH_OCTAVES ? 1.0 - abs(octaves - float(octave)) : 0.0;
         octave = min(octave, SWATCH_OCTAVES - 1);
-        vec2 place = (cut.place + cut.mirror * offset) / float(1 << octave) - 0.5;
+        vec2 place = (cut.place + cut.flip * offset) / float(1 << octave) - 0.5;
         ivec2 first = ivec2(floor(place));
         vec2 within = fract(place);
         vec4 south = mix(swatchTexel(laid.swatch, octave, first), swatchTexel(laid.swatch, octave, first + ivec2(1, 0)), within.x);
         vec4 north = mix(swatchTexel(laid.swatch, octave, first + ivec2(0, 1)), swatchTexel(laid.swatch, octave, first + 1), within.x);
-        sum += mix(south, north, within.y) * vec4(float(1 << octave), cut.mirror, 1.0) * (share * cut.weight);
+        sum += mix(south, north, within.y) * vec4(float(1 << octave), cut.flip, 1.0) * (share * cut.weight);
     }
     return sum;
 }

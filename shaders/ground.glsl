@@ -86,8 +86,8 @@ vec2 withinThinned(Level level, int stride, vec2 position) {
     return stride > 1 ? position + (clamp(texels, vec2(0.5), last) - texels) * level.texel : position;
 }
 
-// The ground at a point that is in level `first`, or beyond its edge in a later one.
-Ground groundAt(MapPoint point, int first, float footprint, out Footing footing) {
+// The ground at a point that is in level `first`, or beyond its edge in a later one. It is `depth` metres under the surface.
+Ground groundAt(MapPoint point, float depth, int first, float footprint, out Footing footing) {
     const int LAST = LAST_LEVEL + THINNED_LEVELS;
     const float CLEAR_OF_CREASES = 0.01;  // texels
     Ground sum = Ground(vec2(0.0), 0.0, 0.0, 0.0, 0.0, 0.0);
@@ -103,7 +103,7 @@ Ground groundAt(MapPoint point, int first, float footprint, out Footing footing)
         bool present = groundIn(level, index, stride, withinThinned(level, stride, point.position), part, height);
         float passedOn = number < LAST ? clamp(2.0 * footprint / (level.nextTexel * float(stride)) - 1.0, 0.0, 1.0) : 0.0;
         if (present) {
-            float rise = (stride > 1 ? 0.0 : height - point.height) + CLEAR_OF_CREASES * level.texel * float(stride);
+            float rise = (stride > 1 ? depth : height - point.height) + CLEAR_OF_CREASES * level.texel * float(stride);
             footing = owed == 1.0 ? Footing(index, vec2(rise), 0.0)
                                   : Footing(footing.level, vec2(footing.rises.x, rise), stride > 1 ? 0.0 : owed);
             addShare(sum, part, owed * (1.0 - passedOn));

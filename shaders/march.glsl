@@ -28,13 +28,14 @@ struct March {
     int stepsLeft;  // Every loop counts these off, so that no table can hold a ray for ever.
     float lift;     // what a shadow ray's slope lacks of the horizon
     int hitLevel;
-    int hitRock;  // its entry, or 0
+    int hitRock;     // its entry, or 0
+    float hitDepth;  // metres under the surface, for a ray that comes in through the site's side
 };
 
 const int MOST_STEPS = 8192;
 
 March marchFrom(float t, float range, int level, int scale) {
-    return March(t, range, level, scale, MOST_STEPS, 0.0, level, 0);
+    return March(t, range, level, scale, MOST_STEPS, 0.0, level, 0, 0.0);
 }
 
 // A ray's place in one level.
@@ -160,6 +161,7 @@ bool crossLeaf(Query query, inout March state, Cursor at, int finer) {
             state.range = state.t + at.s + firstRoot(above);
             state.hitLevel = state.level;
             state.hitRock = 0;
+            state.hitDepth = max(above.x, 0.0) * at.level.texel;
             next = STOP;
         }
         at.s += span;

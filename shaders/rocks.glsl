@@ -155,6 +155,13 @@ RockPoint rockAt(int entry, vec3 point, float footprint) {
     float bare = clamp(6.0 * aboveFoot - 0.3 * detail.blotch, 0.0, 1.0) * (1.0 - onTop);
 
     float clearance = 0.2 * width - gapAt(rock.shape, at);
-    return RockPoint(normalize(normal - detail.slope + normal * dot(normal, detail.slope)), point + offset * (clearance / length(at)),
-                     mix(1.0, rock.albedo, bare) * max(1.0 + detail.shade * (0.6 + 0.4 * bare), 0.3), bare);
+    vec3 start = point + offset * (clearance / length(at));
+    normal = normalize(normal - detail.slope + normal * dot(normal, detail.slope));
+
+    // One ray stands for a whole pixel. So a rock that is a few pixels wide takes the mean normal of all that shows of
+    // it, and is lit from above its own shadow; or it would be a speck of black or of white.
+    float blur = liveGrain() ? 1.0 - smoothstep(4.0, 16.0, rock.diameter / footprint) : 0.0;
+    normal = normalize(mix(normal, vec3(0.0, 0.0, 0.7) - 0.7 * normalize(point), 0.8 * blur));
+    start.z += blur * max(1.0 - at.z, 0.0) * rock.unit;
+    return RockPoint(normal, start, mix(1.0, rock.albedo, bare) * max(1.0 + detail.shade * (0.6 + 0.4 * bare), 0.3), bare);
 }

@@ -134,7 +134,7 @@ Fragment getFragment() {
     float footprint = spread * distanceM;
     MapPoint point = onMap(fromEye);
     Footing footing;
-    Ground ground = groundAt(point, hit.range < NEVER ? hit.hitLevel : LEVEL_COUNT + THINNED_LEVELS, footprint, footing);
+    Ground ground = groundAt(point, hit.hitDepth, hit.range < NEVER ? hit.hitLevel : LEVEL_COUNT + THINNED_LEVELS, footprint, footing);
     Seen seen = groundSeen(hit, fromEye, point, ground, footing, pixelM, footprint);
     if (nearest.prop >= 0) seen = propSeen(nearest, direction, point.up, pixelM, footprint);
 

@@ -82,6 +82,25 @@ TEST_CASE("From 600 km, a site that fades toward its edge leaves a blank ring") 
     CHECK(blankest_ring(stage) < 0.5);
 }
 
+TEST_CASE("The site's edge leaves no black pixel on the full Moon") {
+    const Scratch scratch;
+    const Site site(make_site({.settings = {"levels.quality=0.5", "finest_texel_m=1"}}, scratch / "site"));
+    const auto black_pixels = [&](const Bundle& bundle) {
+        Stage stage(site, bundle);
+        const DrawnFrame shot = stage.shoot(stage.viewer.scene("T12"), {1280, 720});
+        const auto is_bright = [&](int x, int y) { return shot.green(x, y) > 0.05; };
+        int count = 0;
+        for_each_texel(Window{0, 0, 1280, 720}.grown(-20), [&](int x, int y) {
+            const bool is_inside =
+                is_bright(x - 20, y) && is_bright(x + 20, y) && is_bright(x, y - 20) && is_bright(x, y + 20);
+            count += is_inside && shot.green(x, y) < 0.02 ? 1 : 0;
+        });
+        return count;
+    };
+    CHECK(black_pixels(audit_bundle(site)) == 0);
+    CHECK(black_pixels(edited(audit_bundle(site), "site_fs.glsl", "hit.hitDepth", "0.0")) > 0);
+}
+
 TEST_CASE("The Moon's maria and named craters run through the site's ground") {
     const Terrain terrain(load_config({}));
     CHECK(albedo_at(terrain, {8, 28}) == Approx(1).margin(0.15));
