@@ -29,12 +29,13 @@ TEST_CASE("libpng reads back an image deflated in many bands") {
     Random random(Key(1, Layer::relief));
     for (std::uint8_t& byte : image.bytes.span()) byte = static_cast<std::uint8_t>(random.bits());
     Bytes file = Png(image).bytes();
-    const Image back = decode_png(file, "test");
+    const Image back = GENERATE(false, true) ? decode_own_png(file, "test") : decode_png(file, "test");
     CHECK(back.width == 701);
     CHECK(std::ranges::equal(back.bytes.span(), image.bytes.span()));
 
     file.resize(file.size() / 2);
     CHECK(mentions(refusal([&] { decode_png(file, "half.png"); }), "half.png"));
+    CHECK(mentions(refusal([&] { decode_own_png(file, "half.png"); }), "half.png"));
 }
 
 TEST_CASE("A parallel stream delivers in order") {

@@ -18,6 +18,10 @@ namespace {
 
 constexpr int band_bytes = 1 << 18;  // filtered and deflated within the second-level cache
 
+/// For one to four channels.
+constexpr std::array<std::uint8_t, 4> colour_types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GA, PNG_COLOR_TYPE_RGB,
+                                                   PNG_COLOR_TYPE_RGBA};
+
 void append_big_endian(Bytes& bytes, std::size_t value) {
     for (const unsigned shift : {24U, 16U, 8U, 0U})
         bytes.push_back(static_cast<std::uint8_t>(value >> shift));
@@ -34,8 +38,6 @@ Bytes chunk(std::string_view type, ByteView data) {
 
 /// The signature, the header, and the start of the zlib stream.
 std::vector<Bytes> opening_chunks(int width, int height, int channels, int bits) {
-    constexpr std::array<std::uint8_t, 4> colour_types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GA,
-                                                       PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGBA};
     Bytes fields;
     append_big_endian(fields, width);
     append_big_endian(fields, height);
@@ -110,6 +112,31 @@ Bytes deflated_band(std::span<std::uint8_t> rows, std::size_t band, Checksums& c
     return chunk("IDAT", deflated.span().first(stream.total_out));
 }
 
+/// The data of each whole chunk.
+std::vector<ByteView> chunks_in(ByteView file) {
+    constexpr std::size_t signature_bytes = 8;
+    constexpr std::size_t frame_bytes = 12;  // a length and a type before, and a checksum after
+    std::vector<ByteView> chunks;
+    for (std::size_t at = signature_bytes; at + frame_bytes <= file.size();) {
+        const std::size_t length = png_get_uint_32(&file[at]);
+        if (length > file.size() - at - frame_bytes) break;
+        chunks.push_back(file.subspan(at + 8, length));
+        at += frame_bytes + length;
+    }
+    return chunks;
+}
+
+/// False unless it fills `rows` exactly.
+bool inflate_band(ByteView deflated, std::span<std::uint8_t> rows) {
+    const auto state = std::make_unique<inflate_state>();
+    isal_inflate_init(state.get());
+    state->next_in = const_cast<std::uint8_t*>(deflated.data());
+    state->avail_in = static_cast<std::uint32_t>(deflated.size());
+    state->next_out = rows.data();
+    state->avail_out = static_cast<std::uint32_t>(rows.size());
+    return isal_inflate(state.get()) == ISAL_DECOMP_OK && state->avail_out == 0;
+}
+
 }  // namespace
 
 Png::Png(const Image& image, int value_bytes)
@@ -182,6 +209,43 @@ Image decode_png(ByteView file, std::string_view name, int channels) {
     Image image(static_cast<int>(png.width), static_cast<int>(png.height), channels);
     const png_color black{};
     require(png_image_finish_read(&png, &black, image.bytes.data(), 0, nullptr));
+    return image;
+}
+
+Image decode_own_png(ByteView file, std::string_view name) {
+    const auto require = [&](bool holds) {
+        if (!holds) throw InputError("{} is not a whole PNG image as Moonsite writes them", name);
+    };
+    // The header and the start of the stream come before the bands, and a checksum and the end after them.
+    const std::vector<ByteView> chunks = chunks_in(file);
+    require(chunks.size() > 4 && chunks[0].size() == 13);
+    const std::span bands = std::span(chunks).subspan(2, chunks.size() - 4);
+    const ByteView header = chunks[0];
+    const ivec2 size(png_get_uint_32(header.data()), png_get_uint_32(&header[4]));
+    const auto channels =
+        static_cast<int>(std::ranges::find(colour_types, header[9]) - colour_types.begin()) + 1;
+    require(std::min(size.x, size.y) > 0 && std::max(size.x, size.y) <= max_image_side && header[8] == 8 &&
+            channels <= 4);
+    const int band_rows = ceil_div(band_bytes, size.x * channels);
+    require(std::ssize(bands) == ceil_div(size.y, band_rows));
+
+    Image image(size.x, size.y, channels);
+    const std::size_t length = image.row_bytes();
+    const auto inflate = [&](std::size_t band) {
+        Bytes rows((length + 1) * std::min(band_rows, size.y - static_cast<int>(band) * band_rows));
+        require(inflate_band(bands[band], rows));
+        return rows;
+    };
+    const auto unfilter = [&, y = 0](std::size_t, Bytes& rows) mutable {
+        for (std::size_t start = 0; start < rows.size(); start += length + 1, ++y) {
+            require(rows[start] == (y == 0 ? PNG_FILTER_VALUE_NONE : PNG_FILTER_VALUE_UP));
+            const std::uint8_t* in = &rows[start + 1];
+            std::uint8_t* row = image.pixel(0, y);
+            y == 0 ? std::copy_n(in, length, row)
+                   : std::transform(in, in + length, row - length, row, std::plus());
+        }
+    };
+    parallel_stream(bands.size(), inflate, unfilter);
     return image;
 }
 

@@ -29,4 +29,7 @@ void write_grey_png(const fs::path& path, int width, int height,
 /// Keeps the file's channels, or converts to `channels` if that is not 0. `name` is for the error message.
 Image decode_png(ByteView file, std::string_view name, int channels = 0);
 
+/// Only for an 8-bit file that `Png` wrote. Its bands are inflated on all threads, several times as fast.
+Image decode_own_png(ByteView file, std::string_view name);
+
 }  // namespace moonsite

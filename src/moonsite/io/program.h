@@ -5,7 +5,7 @@
 
 namespace moonsite {
 
-/// The version and a hash of the file that holds this code: "0.1.0+3fa2...".
+/// The version and a hash of the file that holds this code: "0.2.0+3fa2...".
 const std::string& build_id();
 
 /// The widest vector instructions that the terrain's loops use on this machine: "AVX2".

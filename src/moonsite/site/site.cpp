@@ -61,7 +61,7 @@ void Site::refuse_as_output(const fs::path& path) const {
 
 Atlas Site::atlas() const {
     const fs::path path = file("atlas.png");
-    Atlas atlas{manifest_.levels, decode_png(MappedFile(path).bytes(), path.string(), 3)};
+    Atlas atlas{manifest_.levels, decode_own_png(MappedFile(path).bytes(), path.string())};
     if (ivec2(atlas.image.width, atlas.image.height) != manifest_.atlas_size) {
         throw InputError("{} is not of the size that manifest.json gives", path.string());
     }
