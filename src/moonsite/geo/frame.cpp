@@ -1,14 +1,6 @@
 #include "moonsite/geo/frame.h"
 
 namespace moonsite {
-namespace {
-
-dvec3 local_direction(dvec2 map) {
-    const dvec2 u = map / moon_radius_m;
-    return {u, std::sqrt(1 - glm::dot(u, u))};
-}
-
-}  // namespace
 
 dvec3 direction_of(Place place) {
     const double latitude = radians(place.latitude_deg);
@@ -33,11 +25,6 @@ dvec3 SiteFrame::direction(dvec2 map) const {
 
 dvec2 SiteFrame::map_position(const dvec3& direction) const {
     return moon_radius_m * dvec2(glm::dot(direction, axes_[0]), glm::dot(direction, axes_[1]));
-}
-
-dvec3 SiteFrame::cartesian(dvec2 map, double height) const {
-    const double radius = moon_radius_m + origin_height_m_;
-    return local_direction(map) * (radius + height) - dvec3(0, 0, radius);
 }
 
 dvec3 SiteFrame::map_and_height(const dvec3& point) const {

@@ -40,10 +40,18 @@ public:
     dvec2 map_position(const dvec3& direction) const;
 
     /// Site-centred Cartesian metres of a map position and a height above the origin's, and back.
-    dvec3 cartesian(dvec2 map, double height) const;
+    dvec3 cartesian(dvec2 map, double height) const {
+        const double radius = moon_radius_m + origin_height_m_;
+        return local_direction(map) * (radius + height) - dvec3(0, 0, radius);
+    }
     dvec3 map_and_height(const dvec3& point) const;
 
 private:
+    static dvec3 local_direction(dvec2 map) {
+        const dvec2 u = map / moon_radius_m;
+        return {u, std::sqrt(1 - glm::dot(u, u))};
+    }
+
     Place place_;
     double origin_height_m_;
     dmat3 axes_{1};

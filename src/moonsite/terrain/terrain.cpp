@@ -121,14 +121,17 @@ std::vector<SolidRock> Terrain::add_solids(Channels channels, const RockRasters&
     std::vector<SolidRock> standing;
     for (const SolidRock& solid : near) {
         if (!wants_rocks || !solid.touches(area)) continue;
-        if (channels.rock_height && is_narrow(solid)) add_upper_surface(solid, Datum::soil, rasters);
+        if (channels.rock_height && is_narrow(solid)) add_narrow_rock(solid, rasters);
         if (channels.solids || !is_narrow(solid)) standing.push_back(solid);
     }
-    if (channels.rock_height && rasters.ground.empty() && !std::ranges::all_of(standing, is_narrow))
-        rasters.ground = enlarged_ground(grid, rasters.window);
     footings_.stand(standing, grid, rasters.ground);
     for (const SolidRock& solid : standing) {
-        if (channels.rock_height && !is_narrow(solid)) add_upper_surface(solid, Datum::sphere, rasters);
+        if (!channels.rock_height || is_narrow(solid)) continue;
+        const Window box = grid.covering(solid.area()).clipped(rasters.window);
+        Raster<double> beneath =
+            channels.ground || box.empty() ? Raster<double>() : enlarged_ground(grid, box);
+        add_upper_surface(
+            solid, {grid, box, channels.ground ? rasters.ground : beneath, rasters.heights, rasters.ids});
     }
 
     for (const SolidRock& solid : near) {

@@ -7,7 +7,7 @@
 namespace moonsite {
 namespace {
 
-constexpr int piece_side = Terrain::good_side;
+constexpr int map_piece_side = Terrain::good_side;
 
 dvec3 tangent_to(const dvec3& normal) {
     return glm::normalize(dvec3(1, 0, 0) - normal * normal.x);
@@ -106,11 +106,11 @@ Image bake_normal_map(const Terrain& terrain, const RockSplit& rocks, const Regi
                       const MeshPart& ground) {
     // Sort the triangles into the pieces of the image that they touch.
     const Window& window = fine.window;
-    const Window cells = window.coarsened(piece_side);
+    const Window cells = window.coarsened(map_piece_side);
     std::vector<std::vector<unsigned>> triangles(static_cast<std::size_t>(cells.width) * cells.height);
     for (unsigned i = 0; i < ground.mesh.triangles.size(); ++i) {
         for_each_texel(
-            Facet(ground, window, i).texels().clipped(window).coarsened(piece_side),
+            Facet(ground, window, i).texels().clipped(window).coarsened(map_piece_side),
             [&](int x, int y) { triangles[(y - cells.y) * cells.width + (x - cells.x)].push_back(i); });
     }
 
@@ -120,8 +120,8 @@ Image bake_normal_map(const Terrain& terrain, const RockSplit& rocks, const Regi
     parallel_for(triangles.size(), [&](std::size_t i) {
         const ivec2 cell(cells.x + static_cast<int>(i) % cells.width,
                          cells.y + static_cast<int>(i) / cells.width);
-        const Window piece =
-            window.clipped({cell.x * piece_side, cell.y * piece_side, piece_side, piece_side});
+        const Window piece = window.clipped(
+            {cell.x * map_piece_side, cell.y * map_piece_side, map_piece_side, map_piece_side});
         const Raster<dvec3> smooth = mesh_normals(ground, window, piece, triangles[i]);
         const Raster<dvec3> exact = surface_normals(terrain, rocks, fine.grid, piece);
         for_each_texel(piece, [&](int x, int y) {

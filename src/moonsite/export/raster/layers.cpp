@@ -40,6 +40,7 @@ double interpolate(Filter filter, const Raster<double>& values, dvec2 index) {
 }  // namespace
 
 Raster<double> RasterLayer::sample(const Grid& grid, const Window& window) const {
+    if (whole) return whole(grid, window);
     Raster<double> sum = fields.front().sample(grid, window);
     for (const Field& field : std::span(fields).subspan(1)) {
         const Raster<double> term = field.sample(grid, window);
@@ -57,6 +58,11 @@ RasterLayer height_layer(const Terrain& terrain, bool rocks) {
         layer.fields.push_back(
             field_of(terrain, Filter::bilinear, {.rock_height = true},
                      [](const Sample& s, int x, int y) { return s.rock_height.at(x, y); }));
+        layer.whole = [&terrain](const Grid& grid, const Window& window) {
+            Sample sample = terrain.sample(grid, window, surface_channels);
+            for_each_texel(window, [&](int x, int y) { sample.ground.at(x, y) = sample.height(x, y); });
+            return std::move(sample.ground);
+        };
     }
     return layer;
 }

@@ -24,6 +24,9 @@ struct RasterLayer {
     std::vector<Field> fields;
     std::string settings{};  ///< Whatever else decides the values.
 
+    /// A quicker way to the sum of the fields, if there is one.
+    std::function<Raster<double>(const Grid&, const Window&)> whole{};
+
     bool is_labels() const { return fields.front().filter == Filter::nearest; }
     Raster<double> sample(const Grid& grid, const Window& window) const;
 };

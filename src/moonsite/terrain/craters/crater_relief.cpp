@@ -94,9 +94,13 @@ Plane datum_of(const Crater& crater, int finest_octave, const CraterRelief::Coar
     const double ring_m = ring_radii * crater.radius_m();
     const Raster<double> ground =
         coarser(octave, grid.covering(Bounds::around(crater.position, ring_m)).grown(1));
+    static const std::array<dvec2, spokes> directions = [] {
+        std::array<dvec2, spokes> all{};
+        for (int i = 0; i < spokes; ++i) all[i] = bearing(360.0 * i / spokes, 0);
+        return all;
+    }();
     Plane plane;
-    for (int i = 0; i < spokes; ++i) {
-        const dvec2 outward(bearing(360.0 * i / spokes, 0));
+    for (const dvec2 outward : directions) {
         const double height_m = bilinear(grid.index(crater.position + ring_m * outward),
                                          [&](int x, int y) { return ground.at(x, y); });
         plane.height_m += height_m / spokes;

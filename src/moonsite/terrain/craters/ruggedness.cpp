@@ -25,7 +25,7 @@ double ruggedness_of(const CraterConfig& law, const Crater& crater) {
     return law.ruggedness * (crater.diameter_m >= least_complex_m ? more_if_complex : 1);
 }
 
-dvec2 random_direction(Random& random) {
+dvec2 random_bearing(Random& random) {
     return glm::normalize(dvec2{random.uniform(-1, 1), random.uniform(-1, 1)});
 }
 
@@ -40,11 +40,11 @@ void add_waves(Random random, double strength, double radius_texels, Lumps& lump
     if (shown(longest_radii * radius_texels) == 0) return;
 
     lumps.waves.reserve(most);
-    dvec2 direction = random_direction(random);
+    dvec2 direction = random_bearing(random);
     double size = strength * longest_size;
     double wavelength = longest_radii;
     for (int i = 0; i < most && shown(wavelength * radius_texels) > 0; ++i, wavelength *= shortening) {
-        const dvec2 parts = random_direction(random) * (size * shown(wavelength * radius_texels));
+        const dvec2 parts = random_bearing(random) * (size * shown(wavelength * radius_texels));
         lumps.waves.push_back({direction / wavelength, static_cast<float>(random.uniform()),
                                static_cast<float>(parts.x), static_cast<float>(parts.y)});
         size *= weakening;
@@ -58,7 +58,7 @@ void add_slumps(Random random, double strength, int count, double radius_texels,
     constexpr double bite_per_width = 0.24;
     constexpr double heap_per_width = 0.45;
     for (int i = 0; i < count; ++i) {
-        const dvec2 outward = random_direction(random);
+        const dvec2 outward = random_bearing(random);
         const double width = random.uniform(0.22, 0.5);
         const double size = strength * width * random.uniform(0.2, 1) * shown(2 * width * radius_texels);
         if (size == 0) continue;

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-#include "moonsite/core/random.h"
+#include "moonsite/terrain/rocks/random_direction.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "moonsite/terrain/rocks/shapes.cpp"
@@ -17,17 +17,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace moonsite::HWY_NAMESPACE {
 
-glm::vec3 random_direction(Random& random) {
-    while (true) {
-        const dvec3 point{random.uniform(-1, 1), random.uniform(-1, 1), random.uniform(-1, 1)};
-        if (glm::length(point) < 1 && glm::length(point) > 0.1) return glm::normalize(point);
-    }
-}
-
 struct Block {
-    explicit Block(Random& random) : long_axis(random_direction(random)) {
+    explicit Block(Random& random) : long_axis(random_direction<3>(random)) {
         for (glm::vec3& plane : planes) {
-            plane = random_direction(random);
+            plane = random_direction<3>(random);
             const float reach = 0.62F + 0.38F * square(glm::dot(plane, long_axis));
             plane /= reach * static_cast<float>(random.uniform(0.55, 0.92));
         }
@@ -63,7 +56,7 @@ void make_shape(int number, RadialShape& shape) {
     Random random(Key(0, Layer::rock_shape).hashed_with(number));
     const float wear = static_cast<float>(number) / (rock_shape_count - 1);
     const std::array blocks{Block(random), Block(random), Block(random)};
-    const glm::vec3 noise_origin = 100.0F * random_direction(random);
+    const glm::vec3 noise_origin = 100.0F * glm::vec3(random_direction<3>(random));
 
     std::vector<float> radii(shape.pairs.size());
     Points low{0, 0, 0};

@@ -2,6 +2,8 @@
 
 #include <glm/matrix.hpp>
 
+#include "moonsite/terrain/rocks/random_direction.h"
+
 namespace moonsite {
 namespace {
 
@@ -16,14 +18,6 @@ constexpr double grain_m = 0.008;
 /// Roughly normal, and within 2.45 deviations of its mean.
 double about(Random& random, double mean, double deviation) {
     return mean + deviation * std::sqrt(6.0) * (random.uniform() + random.uniform() - 1);
-}
-
-/// Without a sine, whose last bit differs between machines.
-dvec2 random_heading(Random& random) {
-    while (true) {
-        const dvec2 point{random.uniform(-1, 1), random.uniform(-1, 1)};
-        if (glm::length(point) < 1 && glm::length(point) > 0.1) return glm::normalize(point);
-    }
 }
 
 }  // namespace
@@ -46,7 +40,7 @@ SolidRock random_solid(const Rock& rock, Random random) {
     const double girth_m = rock.diameter_m / std::sqrt(1 - square(std::max(2 * burial - 1, 0.0)));
     const double stretch = std::sqrt(width_over_length);
     dvec3 unit_m = dvec3(girth_m / stretch, girth_m * stretch, thickness_m) / shape.extent.size();
-    const dvec2 along = random_heading(random);
+    const dvec2 along = random_direction<2>(random);
     const dvec2 across = dvec2(-along.y, along.x) * (random.bits() % 2 == 0 ? 1.0 : -1.0);
     const dvec2 half_m = glm::min(glm::sqrt(square(along * unit_m.x) + square(across * unit_m.y)),
                                   SolidRock::reach * rock.diameter_m / 2);

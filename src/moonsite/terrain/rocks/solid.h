@@ -51,6 +51,13 @@ struct RockRasters {
     Raster<float>& heights;  ///< Above the ground.
     Raster<std::uint64_t>& ids;
 
+    /// Keeps the highest rock at a texel.
+    void add_rock(int x, int y, double height_m, std::uint64_t id) const {
+        if (static_cast<float>(height_m) <= heights.at(x, y)) return;
+        heights.at(x, y) = static_cast<float>(height_m);
+        if (!ids.empty()) ids.at(x, y) = id;
+    }
+
     /// Raises the soil at a texel, which leaves that much less of any rock above it.
     void add_soil(int x, int y, float depth_m) const {
         if (!ground.empty()) ground.at(x, y) += depth_m;
@@ -63,14 +70,12 @@ struct RockRasters {
 /// Banks soil against the rock.
 void add_fillet(const SolidRock& solid, const RockRasters& rasters);
 
-/// What a solid's heights are counted from.
-enum class Datum : std::uint8_t {
-    sphere,  ///< It has been stood on the ground.
-    soil,    ///< It is as `random_solid` made it, and bends with the ground.
-};
+/// Draws the upper surface of a rock that has been stood on the ground, which the rasters must hold.
+void add_upper_surface(const SolidRock& solid, const RockRasters& rasters);
 
-/// Draws its upper surface wherever that is higher than the rocks so far.
-void add_upper_surface(const SolidRock& solid, Datum datum, const RockRasters& rasters);
+/// The same, much sooner, for one that is only a few texels wide. It is as `random_solid` made it, and bends
+/// with the ground.
+void add_narrow_rock(const SolidRock& solid, const RockRasters& rasters);
 
 /// The height of its upper surface above the sphere, or minus infinity beside it.
 double top_at(const SolidRock& solid, dvec2 map);

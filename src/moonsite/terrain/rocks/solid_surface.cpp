@@ -1,5 +1,6 @@
 // A solid rock's surface, as heights and as triangles.
 #include <glm/matrix.hpp>
+#include <mutex>
 
 #include "moonsite/geometry/icosphere.h"
 #include "moonsite/terrain/rocks/solid.h"
@@ -13,16 +14,16 @@
 HWY_BEFORE_NAMESPACE();
 namespace moonsite::HWY_NAMESPACE {
 
-/// How far the upper surface is below the top of the bounds, at offsets from the centre; infinite if it is
-/// not within `deepest_m`.
-void depths_at(const SolidRock& solid, float footprint_m, float deepest_m, std::span<const glm::vec2> offsets,
+/// How far the upper surface is below the top of the bounds, at offsets from the centre; infinite beside the
+/// rock.
+void depths_at(const SolidRock& solid, float footprint_m, std::span<const glm::vec2> offsets,
                std::span<float> depths_m) {
     const auto top_m = static_cast<float>(solid.bounds.max.z - solid.centre.z);
     const Points down = transformed(solid.to_shape, {0, 0, -1});
     for (std::size_t first = 0; first < offsets.size(); first += lanes) {
         const Transposed<glm::vec2> offset(offsets.subspan(first));
         const Passage rays(transformed(solid.to_shape, {offset.at(0), offset.at(sizeof(float)), top_m}), down,
-                           deepest_m, 1);
+                           static_cast<float>(solid.bounds.size().z), 1);
         store(first_hit(*solid.shape, rays, footprint_m, rays.exists()), depths_m.subspan(first));
     }
 }
@@ -42,45 +43,74 @@ namespace moonsite {
 HWY_EXPORT(depths_at);
 HWY_EXPORT(radii_along);
 
-void add_upper_surface(const SolidRock& solid, Datum datum, const RockRasters& rasters) {
-    const auto footprint_m = static_cast<float>(rasters.grid.texel_m / 2);
-    const auto deepest_m =
-        static_cast<float>(datum == Datum::soil ? solid.bounds.max.z : solid.bounds.size().z);
+namespace {
 
-    // Most rocks cover a few texels, so those of several rows share a vector.
-    constexpr std::size_t batch = 64;
-    std::array<ivec2, batch> texels;
-    std::array<glm::vec2, batch> offsets;
-    std::array<float, batch> depths_m;
-    std::size_t count = 0;
-    const auto draw = [&] {
-        HWY_DYNAMIC_DISPATCH(depths_at)(solid, footprint_m, deepest_m, std::span(offsets).first(count),
-                                        depths_m);
-        for (std::size_t i = 0; i < count; ++i) {
-            const ivec2 at = texels[i];
-            const double soil_m = datum == Datum::soil ? 0 : rasters.ground.at(at.x, at.y);
-            const auto height_m = static_cast<float>(solid.bounds.max.z - depths_m[i] - soil_m);
-            if (height_m <= rasters.heights.at(at.x, at.y)) continue;
-            rasters.heights.at(at.x, at.y) = height_m;
-            if (!rasters.ids.empty()) rasters.ids.at(at.x, at.y) = solid.rock.id;
-        }
-        count = 0;
-    };
+/// A shape seen from above: the z of its upper surface over the square round the unit ball, or minus
+/// infinity.
+class TopView {
+public:
+    static const TopView& of(int shape_number) {
+        static std::array<TopView, rock_shape_count> views;
+        static std::array<std::once_flag, rock_shape_count> made;
+        std::call_once(made.at(shape_number), [&] { views[shape_number].trace(rock_shape(shape_number)); });
+        return views[shape_number];
+    }
+
+    /// Of the nearest cell. The point must be within the ball.
+    float at(glm::vec2 point) const {
+        const ivec2 cell = glm::min(ivec2((point + 1.0F) * (side / 2.0F)), side - 1);
+        return tops_[cell.y * side + cell.x];
+    }
+
+private:
+    static constexpr int side = 64;
+
+    void trace(const RadialShape& shape) {
+        SolidRock unit{};
+        unit.shape = &shape;
+        unit.to_shape = glm::mat3(1);
+        unit.bounds = {dvec3(-1), dvec3(1)};
+        std::vector<glm::vec2> points;
+        for_each_texel({0, 0, side, side},
+                       [&](int x, int y) { points.emplace_back((dvec2(x, y) + 0.5) * (2.0 / side) - 1.0); });
+        HWY_DYNAMIC_DISPATCH(depths_at)(unit, 2.0F / side, points, tops_);
+        for (float& top : tops_) top = 1 - top;
+    }
+
+    std::array<float, std::size_t{side} * side> tops_;
+};
+
+}  // namespace
+
+void add_narrow_rock(const SolidRock& solid, const RockRasters& rasters) {
+    const TopView& view = TopView::of(solid.shape_number);
     const glm::mat2 to_shape(solid.to_shape);
     for_each_texel(rasters.grid.covering(solid.area()).clipped(rasters.window), [&](int x, int y) {
-        texels[count] = {x, y};
-        offsets[count] = rasters.grid.centre(x, y) - solid.rock.position;
-        const glm::vec2 in_shape = to_shape * offsets[count];
-        if (glm::dot(in_shape, in_shape) < 1 && ++count == batch) draw();
+        const glm::vec2 point = to_shape * glm::vec2(rasters.grid.centre(x, y) - solid.rock.position);
+        if (glm::dot(point, point) < 1)
+            rasters.add_rock(x, y, solid.centre.z + view.at(point) * solid.unit_m, solid.rock.id);
     });
-    draw();
+}
+
+void add_upper_surface(const SolidRock& solid, const RockRasters& rasters) {
+    const Window box = rasters.grid.covering(solid.area()).clipped(rasters.window);
+    if (box.empty()) return;
+    std::vector<glm::vec2> offsets(box.width);
+    std::vector<float> depths_m(box.width);
+    for (int y = box.y; y < box.y_end(); ++y) {
+        for (int i = 0; i < box.width; ++i)
+            offsets[i] = rasters.grid.centre(box.x + i, y) - solid.rock.position;
+        HWY_DYNAMIC_DISPATCH(depths_at)(solid, static_cast<float>(rasters.grid.texel_m / 2), offsets,
+                                        depths_m);
+        for (int i = 0, x = box.x; i < box.width; ++i, ++x)
+            rasters.add_rock(x, y, solid.bounds.max.z - depths_m[i] - rasters.ground.at(x, y), solid.rock.id);
+    }
 }
 
 double top_at(const SolidRock& solid, dvec2 map) {
     const glm::vec2 offset = map - solid.rock.position;
     float depth_m = 0;
-    HWY_DYNAMIC_DISPATCH(depths_at)(solid, 0, static_cast<float>(solid.bounds.size().z), {&offset, 1},
-                                    {&depth_m, 1});
+    HWY_DYNAMIC_DISPATCH(depths_at)(solid, 0, {&offset, 1}, {&depth_m, 1});
     return solid.bounds.max.z - depth_m;
 }
 

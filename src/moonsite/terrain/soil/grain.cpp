@@ -110,25 +110,11 @@ void Grain::add_layer(int layer, int octave, Swatch& sum) const {
 
 void Grain::strengthen_where_fresh(const Grid& grid, Raster<float>& heights) const {
     const Window& window = heights.window();
-    const int finer_by = strength_octave - std::ilogb(grid.texel_m);
-    const Raster<float> coarse = strengths(window.coarsened(1 << finer_by).grown(1));
-
-    // Bilinear, in steps of half a texel, which are whole numbers.
-    const auto locate = [&](int texel) {
-        const int halves = 2 * texel + 1 - (1 << finer_by);
-        return std::pair(halves >> (finer_by + 1),
-                         std::ldexp(static_cast<float>(halves & ((2 << finer_by) - 1)), -finer_by - 1));
-    };
-    std::vector<std::pair<int, float>> columns(window.width);
-    for (int x = 0; x < window.width; ++x) columns[x] = locate(window.x + x);
-    Raster<float> row({coarse.window().x, 0, coarse.window().width, 1});
-    for (int y = window.y; y < window.y_end(); ++y) {
-        const auto [j, v] = locate(y);
-        for (int i = row.window().x; i < row.window().x_end(); ++i)
-            row.at(i, 0) = coarse.at(i, j) + (coarse.at(i, j + 1) - coarse.at(i, j)) * v;
-        for (float* height = heights.row(y).data(); const auto& [i, u] : columns)
-            *height++ *= row.at(i, 0) + (row.at(i + 1, 0) - row.at(i, 0)) * u;
-    }
+    const Grid coarse = Grid::of_octave(strength_octave);
+    const Raster<float> nodes = strengths(coarse.covering(grid.bounds(window)).grown(1));
+    const Raster<float> factors =
+        enlarged(coarse, grid, window, [&](int x, int y) { return nodes.at(x, y); });
+    for_each_texel(window, [&](int x, int y) { heights.at(x, y) *= factors.at(x, y); });
 }
 
 Raster<float> Grain::strengths(const Window& window) const {
