@@ -33,4 +33,16 @@ TEST_CASE("The summary tells of a tilted pad, a path that leaves the DEM, and on
     CHECK(tame.cautions.collisions.empty());
 }
 
+TEST_CASE("The summary warns of a prop on a crater's wall, and not of one on the plain") {
+    const Scratch scratch;
+    const fs::path list = scratch.write("list.csv", "x_m,y_m,diameter_m,depth_m\n0,60,40,8\n");
+    const SiteSummary summary = generate_site(
+        load_config(small_site(
+            {"relief.rms_at_1m_m=0", "craters.equilibrium=0", "features.craters=" + list.string(),
+             "props=[{model: target, position_m: [0, -9]}, {model: target, position_m: [0, 46]}]"})),
+        scratch / "site");
+    REQUIRE(summary.cautions.leans.size() == 1);
+    CHECK(mentions(summary_text(summary), "prop 2, target, leans by"));
+}
+
 }  // namespace moonsite::testing

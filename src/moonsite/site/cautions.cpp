@@ -69,6 +69,11 @@ Cautions find_cautions(const Terrain& terrain, const RoverPath& path, std::span<
     for (std::size_t i = 0; i < props.size(); ++i) {
         if (const auto position = first_contact(terrain, path, props[i]))
             cautions.collisions.push_back({i, *position});
+        constexpr double steepest_deg = 12;
+        const Stance& stance = props[i].stance;
+        const dvec3 up = stance.origin + dvec3(0, 0, moon_radius_m);
+        if (const double angle_deg = degrees(angle_between(stance.axes[2], up)); angle_deg > steepest_deg)
+            cautions.leans.push_back({i, angle_deg});
     }
     return cautions;
 }

@@ -19,6 +19,12 @@ struct Collision {
     dvec2 position_m;  ///< Of the rover, when it first does.
 };
 
+/// A prop stands further from the vertical than a lander safely could.
+struct Lean {
+    std::size_t prop;  ///< Counted from 0.
+    double angle_deg;
+};
+
 /// The part of the rover's path that lies outside the DEM in which the site does.
 struct PathOffDem {
     std::string dem;
@@ -30,6 +36,7 @@ struct Cautions {
     std::vector<PadTilt> pads;
     std::vector<Collision> collisions;
     std::optional<PathOffDem> off_dem;
+    std::vector<Lean> leans{};
 };
 
 Cautions find_cautions(const Terrain& terrain, const RoverPath& path, std::span<const Prop> props);

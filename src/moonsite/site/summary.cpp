@@ -78,6 +78,10 @@ std::string caution_lines(const SiteSummary& summary) {
             text += fmt::format(": waypoint{} {}", numbers.size() == 1 ? "" : "s", fmt::join(numbers, ", "));
         text += "\n";
     }
+    for (const auto& [prop, angle_deg] : cautions.leans) {
+        text += fmt::format("Caution  prop {}, {}, leans by {:.0f} degrees; move it if that is too steep\n",
+                            prop + 1, summary.props.at(prop).name, angle_deg);
+    }
     for (const auto& [prop, position] : cautions.collisions) {
         text += fmt::format("Caution  the rover's path runs into prop {}, {}, at {:.2f}, {:.2f}\n", prop + 1,
                             summary.props.at(prop).name, position.x, position.y);
