@@ -70,16 +70,16 @@ void require_even_brightness(const std::string& kind) {
 
 }  // namespace
 
-// The default site, a mare, is audited whole in audit_test.cpp.
+// The default site, a mare, is audited whole and at every view scale in audit_test.cpp.
 TEST_CASE("Every picture agrees with the CPU") {
     FreshStage stage("ct18b1");
-    expect("pass", check_pictures(stage));
+    expect("pass", check_pictures(stage, {26}));
 }
 
 TEST_CASE("Every picture of a real DEM agrees with the CPU") {
     if (reference_data().empty()) return;
     FreshStage stage("nac");
-    expect("pass", check_pictures(stage));
+    expect("pass", check_pictures(stage, {14000}));
 }
 
 TEST_CASE("Each fault in a picture is caught") {

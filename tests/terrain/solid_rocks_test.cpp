@@ -1,8 +1,8 @@
 // Rocks as solids: their shapes, and that every account of one agrees.
 #include <glm/matrix.hpp>
 
-#include "moonsite/geometry/icosphere.h"
-#include "moonsite/terrain/terrain.h"
+#include "moonsite/geometry/proportions.h"
+#include "moonsite/verify/audit/eye_level.h"
 #include "support/support.h"
 
 namespace moonsite::testing {
@@ -17,48 +17,6 @@ std::vector<Rock> some_rocks(const Terrain& terrain, double least_m, std::size_t
     return rocks;
 }
 
-double volume_of(const Mesh& mesh) {
-    double volume = 0;
-    for (const glm::uvec3& t : mesh.triangles)
-        volume +=
-            glm::determinant(glm::mat3(mesh.positions[t.x], mesh.positions[t.y], mesh.positions[t.z])) / 6;
-    return volume;
-}
-
-/// Volume over that of the convex hull, which is found as the space behind 1002 touching planes. The mesh
-/// must be about as wide in all directions.
-double convexity_of(const Mesh& mesh) {
-    std::vector<glm::vec3> planes;  // each normal over its distance
-    for (const glm::vec3 normal : icosphere(10).directions) {
-        float reach = 0;
-        for (const glm::vec3& position : mesh.positions) reach = std::max(reach, glm::dot(position, normal));
-        planes.push_back(normal / reach);
-    }
-    Mesh hull = mesh;
-    for (glm::vec3& position : hull.positions) {
-        float inside = 0;
-        for (const glm::vec3& plane : planes) inside = std::max(inside, glm::dot(position, plane));
-        position /= inside;
-    }
-    return volume_of(mesh) / volume_of(hull);
-}
-
-/// Along its principal axes, longest first.
-dvec3 sides_of(const Mesh& mesh) {
-    dmat3 spread(0);
-    for (const dvec3 position : mesh.positions) spread += glm::outerProduct(position, position);
-    dvec3 longest(0.6, 0.7, 0.4);
-    dvec3 shortest = longest;
-    for (int i = 0; i < 100; ++i) {
-        longest = glm::normalize(spread * longest);
-        shortest = glm::normalize(glm::inverse(spread) * shortest);
-    }
-    Box box;
-    for (const dvec3 position : mesh.positions)
-        box.add(position * dmat3(longest, glm::normalize(glm::cross(shortest, longest)), shortest));
-    return box.size();
-}
-
 double soil_at(const Terrain& terrain, dvec2 map, double texel_m) {
     const Grid grid{texel_m};
     const Sample sample = terrain.sample(grid, grid.covering(Bounds::around(map, texel_m)), {.ground = true});
@@ -69,31 +27,23 @@ double soil_at(const Terrain& terrain, dvec2 map, double texel_m) {
 
 TEST_CASE("200 rocks have the proportions and convexity of scanned Apollo samples") {
     const Terrain terrain(load_config({.preset = "mare", .seed = "52"}));
-    std::map<int, double> convexity_of_shape;  // which no stretch changes
-    dvec3 means(0);
-    for (const Rock& rock : some_rocks(terrain, 0.15, 200)) {
-        const SolidRock solid = terrain.solid_of(rock);
-        Mesh mesh = solid_mesh(solid, 12);
-        REQUIRE(volume_of(mesh) > 0);
-        const dvec3 sides = sides_of(mesh);
-        for (glm::vec3& position : mesh.positions) position = solid.to_shape * position;
-        if (!convexity_of_shape.contains(solid.shape_number))
-            convexity_of_shape[solid.shape_number] = convexity_of(mesh);
-        means += dvec3(sides.y / sides.x, sides.z / sides.x, convexity_of_shape[solid.shape_number]) / 200.0;
-    }
-    fmt::print("b/a {:.3f}, c/a {:.3f}, convexity {:.3f}\n", means.x, means.y, means.z);
-    // The means and standard deviations of 15 samples without a saw cut, from NASA's Astromaterials 3D.
-    CHECK(means.x == Approx(0.75).margin(0.13));
-    CHECK(means.y == Approx(0.60).margin(0.16));
-    CHECK(means.z == Approx(0.83).margin(0.05));
+    std::vector<SolidRock> solids = hand_samples(terrain);
+    REQUIRE(solids.size() == 200);
+    for (const SolidRock& solid : solids) REQUIRE(volume_of(solid_mesh(solid, 2)) > 0);
+    const Check check = check_rock_shapes(solids);
+    for (const Measurement& mean : check.measurements) fmt::print("{}: {:.3f}\n", mean.what, mean.measured);
+    CHECK(check.status() == "pass");
 
-    // A ball would fail.
-    const Icosphere ball = icosphere(12);
-    const Mesh round{.positions = {ball.directions.begin(), ball.directions.end()},
-                     .normals = {},
-                     .triangles = ball.triangles};
-    CHECK(convexity_of(round) > 0.98);
-    CHECK(sides_of(round).z / sides_of(round).x > 0.98);
+    // Balls fail on every count.
+    const auto ball = std::make_unique<RadialShape>();
+    ball->pairs.fill(0x7fff7fff);
+    for (SolidRock& solid : solids) {
+        solid.shape = ball.get();
+        solid.to_shape = glm::mat3(1);
+    }
+    const Check of_balls = check_rock_shapes(solids);
+    CHECK(of_balls.status() == "fail");
+    for (const Measurement& mean : of_balls.measurements) CHECK(mean.measured > 0.98);
 }
 
 TEST_CASE("A rock rests in the soil, some perched and some deep, with its catalogue's height above it") {

@@ -1,5 +1,6 @@
 // What the tracer sees, and what is lit, against a ray caster that takes small steps.
 #include "moonsite/sensors/labels.h"
+#include "moonsite/verify/audit/eye_level.h"
 #include "tracer/traced_site.h"
 
 namespace moonsite::testing {
@@ -192,6 +193,24 @@ TEST_CASE(
                    share.judged);
         CHECK(share.percent() >= 98);
     }
+}
+
+TEST_CASE("G01 catches a tracer whose ground is a texel too high") {
+    const Terrain terrain(load_config({.preset = GENERATE("highland", "ct18b1"), .seed = "31"}));
+    const auto raised = [](const Terrain& ground) {
+        GroundSource source = terrain_source(ground);
+        source.heights = [sound = source](int level, const Window& texels) {
+            std::optional<Sample> sample = sound.heights(level, texels);
+            for_each_texel(texels,
+                           [&](int x, int y) { sample->ground.at(x, y) += sound.levels[level].texel_m; });
+            return sample;
+        };
+        return source;
+    };
+    const Check sound = check_traced_depth(terrain);
+    for (const Measurement& share : sound.measurements) fmt::print("{:.2f} {}\n", share.measured, share.what);
+    CHECK(sound.status() == "pass");
+    CHECK(check_traced_depth(terrain, raised).status() == "fail");
 }
 
 TEST_CASE("From 2000 km the Moon is a whole disk of the right size") {

@@ -1,22 +1,10 @@
 // The soil's grain, as a camera sees it.
 #include "moonsite/core/fft.h"
+#include "moonsite/verify/audit/eye_level.h"
 #include "tracer/traced_site.h"
 
 namespace moonsite::testing {
 namespace {
-
-TracedSite level_soil() {
-    return TracedSite("mare", {"craters.equilibrium=0", "rocks.cover=0", "relief.rms_at_1m_m=0.0001"});
-}
-
-/// Through a long lens from 30 m, so that the phase angle is the same all over a patch `width_m` wide.
-Scene patch_of(const TracedSite& world, double width_m, ivec2 size, double depression_deg, dvec2 sun) {
-    constexpr double distance_m = 30;
-    Scene scene = world.scene({0, 0}, 0, {0, -depression_deg}, sun, size);
-    scene.camera.eye -= distance_m * scene.camera.axes[2];
-    scene.camera.lens = Lens::with_field(size, degrees(2 * std::atan(width_m / 2 / distance_m)));
-    return scene;
-}
 
 /// The highest circular autocorrelation of a square picture, beyond `least_lag` pixels.
 template <class Picture>
@@ -40,35 +28,33 @@ double highest_repeat(int side, int least_lag, Picture picture) {
 }  // namespace
 
 TEST_CASE("Level soil is as bright with its grain resolved as without, at any phase angle") {
-    const TracedSite world = level_soil();
-    struct Case {
-        double depression_deg;
-        dvec2 sun;
-    };
-    for (const auto& [depression_deg, sun] :
-         {Case{30, {170, 15}}, Case{45, {90, 45}}, Case{30, {90, 15}}, Case{30, {0, 15}}}) {
-        const auto brightness = [&, depression = depression_deg, from = sun](int across) {
-            const Frame frame =
-                world.tracer.render(patch_of(world, 2, {across, across / 2}, depression, from), one_sample);
-            double sum = 0;
-            for_each_texel(frame.radiance.window(), [&](int x, int y) { sum += frame.radiance.at(x, y).g; });
-            return sum / square(across);
+    const Config config = load_config({.preset = "mare", .seed = "31"});
+    const Check check = check_grain_brightness(config);
+    for (const Measurement& change : check.measurements)
+        fmt::print("{:+.1f} {}\n", change.measured, change.what);
+    CHECK(check.status() == "pass");
+
+    const auto counted_twice = [](const Terrain& terrain) {
+        GroundSource source = terrain_source(terrain);
+        source.heights = [sound = source.heights](int level, const Window& texels) {
+            std::optional<Sample> sample = sound(level, texels);
+            sample->grain_variance = 0;  // so Hapke's roughness keeps what is drawn
+            return sample;
         };
-        const double unresolved = brightness(16);
-        for (const int across : {192, 768}) {
-            const double change = brightness(across) / unresolved - 1;
-            fmt::print("Sun at {}, {}, pixels of {:.1f} mm: {:+.1f} %\n", sun.x, sun.y, 2000.0 / across,
-                       100 * change);
-            CHECK(std::abs(change) < 0.05);
-        }
-    }
+        return source;
+    };
+    CHECK(check_grain_brightness(config, counted_twice).status() == "fail");
 }
 
 TEST_CASE("Ten metres of grain, seen from above, do not repeat") {
-    const TracedSite world = level_soil();
+    const TracedSite world("mare", {"craters.equilibrium=0", "rocks.cover=0", "relief.rms_at_1m_m=0.0001"});
     constexpr int side = 1280;
     constexpr int per_metre = side / 10;
-    const Frame frame = world.tracer.render(patch_of(world, 10, {side, side}, 90, {90, 15}), one_sample);
+    // Through a long lens, so that the phase angle is the same all over.
+    constexpr double height_m = 30;
+    Scene scene = world.scene({0, 0}, height_m, {0, -90}, {90, 15}, ivec2(side));
+    scene.camera.lens = Lens::with_field(ivec2(side), degrees(2 * std::atan(5 / height_m)));
+    const Frame frame = world.tracer.render(scene, one_sample);
     const double highest = highest_repeat(side, 4, [&](int x, int y) { return frame.radiance.at(x, y).g; });
     fmt::print("The highest autocorrelation beyond 3 cm is {:.3f}\n", highest);
     CHECK(highest < 0.2);

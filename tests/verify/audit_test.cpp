@@ -46,7 +46,7 @@ TEST_CASE("The default site passes its audit, and AUDIT.md is that audit") {
     const std::string by_kind = audit.substr(kinds, audit.find("## Equations") - kinds);
     const std::set<std::string> skipped{"A02", "A07", "A08", "D01", "L03"};
     const Json checks = Json::parse(outcome.out).at("checks");
-    CHECK(checks.size() == 54);
+    CHECK(checks.size() == 57);
     for (const Json& check : checks) {
         const std::string id = check.at("id");
         CAPTURE(id);
@@ -55,6 +55,18 @@ TEST_CASE("The default site passes its audit, and AUDIT.md is that audit") {
     }
     CHECK(value_in_row(audit, "**Drawn") == Approx(value_in_row(audit, "Gain")).epsilon(0.005));
     CHECK(mentions(read_text(scratch / "output/audit/audit.html"), "<pre id=\"shaders/hapke.glsl\">"));
+
+    // Each of its files is spared once edited, before any work.
+    for (const std::string name : {"AUDIT.md", "audit.html", "statistics.html"}) {
+        const std::string original = read_text(scratch / "output/audit" / name);
+        scratch.write("output/audit/" + name, "mine");
+        const Outcome again = run(scratch, "make-audit");
+        CHECK(again.status == 2);
+        CHECK(mentions(again.err, name));
+        CHECK(mentions(again.err, "--force"));
+        CHECK(read_text(scratch / "output/audit" / name) == "mine");
+        scratch.write("output/audit/" + name, original);
+    }
 
     INFO("To renew it: gen-terrain && make-audit && cp output/audit/AUDIT.md .");
     const std::vector<std::string> fresh = lasting_lines(audit);

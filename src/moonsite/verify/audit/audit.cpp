@@ -3,6 +3,7 @@
 #include "moonsite/openspace/standin/gl.h"
 #include "moonsite/photometry/lights.h"
 #include "moonsite/verify/audit/anchors.h"
+#include "moonsite/verify/audit/eye_level.h"
 #include "moonsite/verify/audit/scripts.h"
 #include "moonsite/verify/audit/shaders.h"
 #include "moonsite/verify/audit/soil.h"
@@ -40,7 +41,11 @@ Audit audit_site(const Site& site) {
     add({gallery.check});
     for (auto& [id, image] : gallery.views)
         audit.pictures.emplace_back(id + ": " + stage.plan(id).title, std::move(image));
-    add(check_pictures(stage));
+    // View space is in metres times a scale. At eye height it is 14,000 in OpenSpace 0.21.4, and 26 in
+    // 0.22.0.
+    add(check_pictures(stage, {14000, 26, 1}));
+    add({check_traced_depth(stage.terrain), check_grain_brightness(site.config()),
+         check_rock_shapes(hand_samples(stage.terrain))});
     audit.worked_pixel = worked_pixel(stage);
 
     std::ranges::sort(audit.checks, {}, &Check::id);

@@ -8,11 +8,9 @@
 
 namespace moonsite {
 
-std::vector<Check> check_pictures(Stage& stage) {
+std::vector<Check> check_pictures(Stage& stage, const std::vector<double>& view_scales) {
     std::vector<Check> checks{check_shadows(stage), check_eclipse(stage)};
-    // View space is in metres times a scale. At eye height it is 26 in OpenSpace 0.22.0, and 14,000 in
-    // 0.21.4.
-    for (const double scale : {14000, 26, 1}) {
+    for (const double scale : view_scales) {
         stage.change_scale(scale);
         std::vector<Check> at_scale = check_full_moon(stage);
         for (const auto check : {check_glow, check_heights, check_lamplight, check_sunlight, check_bounce,

@@ -6,7 +6,7 @@
 namespace moonsite {
 
 /// A16, C01 to C08 and C11 at each of OpenSpace's view scales, then C12 and C13.
-std::vector<Check> check_pictures(Stage& stage);
+std::vector<Check> check_pictures(Stage& stage, const std::vector<double>& view_scales);
 
 struct Gallery {
     Check check;                                       ///< C14
