@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Moonsite VERSION 0.1.0 LANGUAGES C CXX)
+project(Moonsite VERSION 0.2.0 LANGUAGES C CXX)
 
 option(MOONSITE_WERROR "Treat warnings as errors" OFF)
 option(MOONSITE_TESTS "Build the tests" ON)
@@ -46,13 +46,13 @@ pkg_check_modules(core REQUIRED IMPORTED_TARGET erfa expat fftw3f libhwy libisal
 pkg_check_modules(models REQUIRED IMPORTED_TARGET assimp libwebp stb)
 pkg_check_modules(render REQUIRED IMPORTED_TARGET assimp epoxy)
 
-# With CMAKE_UNITY_BUILD, each folder is compiled, and linted, as one file; reading the headers once takes under half the
-# time. Files stay apart if Highway includes them again, or if they alone need, or do not need, a large library.
+# With CMAKE_UNITY_BUILD, a folder and its subfolders are compiled, and linted, as one file; reading the headers once takes
+# under half the time. Files stay apart if Highway includes them again, or if they alone need, or do not need, a large library.
 
 function(sources_of variable)
     foreach(folder ${ARGN})
         file(GLOB files CONFIGURE_DEPENDS src/moonsite/${folder}/*.cpp)
-        string(REPLACE "/" "_" group ${folder})
+        string(REGEX REPLACE "/.*" "" group ${folder})
         list(APPEND all ${files})
         foreach(file ${files})
             file(STRINGS ${file} reincluded REGEX HWY_TARGET_INCLUDE)
@@ -113,6 +113,7 @@ set_target_properties(${plugins} PROPERTIES PREFIX "" UNITY_BUILD_MODE GROUP)
 
 add_library(moonsite_cli STATIC tools/cli.cpp)
 target_include_directories(moonsite_cli PUBLIC tools)
+target_compile_options(moonsite_cli PUBLIC -O1)  # The commands only pass options on, and CLI11 is slow to optimise.
 target_link_libraries(moonsite_cli PUBLIC moonsite CLI11::CLI11)
 
 function(add_command name)

@@ -6,6 +6,8 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})
 target_include_directories(test_support PUBLIC .)
 target_compile_options(test_support PUBLIC -O1)
+target_compile_definitions(test_support PUBLIC CATCH_CONFIG_FAST_COMPILE)
+set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(test_support PUBLIC moonsite_gdal moonsite_render moonsite_api PkgConfig::core Catch2::Catch2
                       ${MUJOCO_LIBRARY})
 set_source_files_properties(support/main.cpp support/support.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

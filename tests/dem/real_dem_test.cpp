@@ -58,7 +58,8 @@ TEST_CASE("A real DEM, exported and warped back by GDAL, is in place and at its 
     const fs::path file = data / "dem" / name;
     const auto [preset, forbid_detail] =
         GENERATE(table<std::string, bool>({{"mare", false}, {"mare", true}, {"ct18b1", true}}));
-    REQUIRE(run(scratch, fmt::format("gen-terrain --preset {} --dem '{}'{} && stats-check && export-terrain "
+    REQUIRE(run(scratch, fmt::format("gen-terrain --preset {} --dem '{}'{} --set levels.quality=0.5 && "
+                                     "stats-check && export-terrain "
                                      "--window {} --out back.tif",
                                      preset, file.string(), forbid_detail ? ",detail_below_m=0" : "", window))
                 .status == 0);

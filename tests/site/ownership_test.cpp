@@ -17,7 +17,7 @@ enum class OnEdit : std::uint8_t {
     keeps_a_copy,  ///< And goes on.
 };
 
-/// A command that writes into the folder `out`.
+/// A command that writes into the folder `out`. make-audit is slow, so audit_test.cpp has its share.
 struct Writer {
     std::string command;
     OnEdit on_edit = OnEdit::stops;
@@ -32,7 +32,6 @@ std::vector<Writer> writers() {
          OnEdit::keeps_a_copy},
         {"make-assets --user-dir out", OnEdit::keeps_a_copy},
         {"stats-check out", OnEdit::stops, "cp output/site/* out"},
-        {"make-audit --out out"},
         {"render-view --size 16x9 --out out/a.png"},
         {"render-view --size 16x9 --view all --out out"},
         {"render-view --size 16x9 --poses poses.csv --out out"},
@@ -81,7 +80,7 @@ gid_t other_group() {
     return geteuid() == 0 ? 4242 : count > 0 ? groups.at(count - 1) : getegid();
 }
 
-/// The quickest kind to draw and audit. With no grain, its views are also those of the self-test.
+/// The quickest kind to draw. With no grain, its views are also those of the self-test.
 struct WithPlainSite : WithSite {
     WithPlainSite()
         : WithSite{
