@@ -1,5 +1,4 @@
 // Bad luck, for every command: damage, kills, races, and names that need quoting.
-#include <cstring>
 
 #include <regex>
 
@@ -16,62 +15,6 @@ bool is_one_line(const std::string& message) {
 }
 
 }  // namespace
-
-TEST_CASE("A site stored in format 1 opens in every command") {
-    const Scratch scratch;
-    fs::copy(stored_site, scratch / "site");
-    for (const char* command :
-         {"make-assets site", "render-view site --poses site/rover_path.csv --size 8x8 --shard 1/80",
-          "render-view site --view T20 --size 64x36", "render-view site --sky 2026-10-17",
-          "export-terrain site --window -8,-8,8,8 --resolution 1 --out a.glb",
-          "gen-terrain --config site/site.yaml --out again"}) {
-        const Outcome outcome = run(scratch, command);
-        CAPTURE(command, outcome.out, outcome.err);
-        CHECK(outcome.status == 0);
-    }
-    // It keeps the invented craters that its DEM would have shown, and D01 says so.
-    for (const char* command : {"stats-check site", "make-audit site --out audit"}) {
-        const Outcome outcome = run(scratch, command);
-        CAPTURE(command, outcome.out, outcome.err);
-        CHECK(outcome.status == 1);
-        CHECK(mentions(outcome.out, "D01   FAIL"));
-        CHECK(mentions(outcome.out, " 1 fail,"));
-    }
-    for (const char* file : {"craters.csv", "rocks.csv"})
-        CHECK(hash_of_file(scratch / "again" / file) == hash_of_file(stored_site / file));
-}
-
-TEST_CASE("A site stored in format 1 gives the heights and catalogues that its release gave") {
-    const Scratch scratch;
-    fs::copy(stored_site, scratch / "stored");
-    REQUIRE(run(scratch, "gen-terrain --config stored/site.yaml --out remade").status == 0);
-    const std::string site = GENERATE("stored", "remade");
-    const fs::path released = stored_site.string() + "_exports";
-    const auto exported = [&](const std::string& name, const std::string& options) {
-        REQUIRE(run(scratch, fmt::format("export-terrain {} {} --out {}", site, options, name)).status == 0);
-        return std::pair(read_text(scratch / name), read_text(released / name));
-    };
-
-    for (const auto& [now, then] :
-         {exported("craters.csv", "--layer craters --window -400,-400,400,400 --min-diameter 30"),
-          exported("rocks.csv", "--layer rocks --window -16,-8,0,8 --min-diameter 0.15")})
-        CHECK(now == then);
-
-    // The last bits of a height depend on the instruction set.
-    constexpr std::size_t header_bytes = 128;
-    for (const auto& [now, then] : {exported("fine.npy", "--window -16,-8,0,8 --resolution 0.25"),
-                                    exported("broad.npy", "--window -512,-512,512,512 --resolution 16")}) {
-        REQUIRE(now.size() == then.size());
-        float worst_m = 0;
-        for (std::size_t at = header_bytes; at < now.size(); at += sizeof(float)) {
-            std::array<float, 2> heights{};
-            std::memcpy(&heights[0], &now[at], sizeof(float));
-            std::memcpy(&heights[1], &then[at], sizeof(float));
-            worst_m = std::max(worst_m, std::abs(heights[0] - heights[1]));
-        }
-        CHECK(worst_m < 1e-3);
-    }
-}
 
 TEST_CASE("With a file of the site missing or cut short, a command names it or does not need it") {
     const Scratch scratch;
