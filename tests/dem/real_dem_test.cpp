@@ -58,10 +58,11 @@ TEST_CASE("A real DEM, exported and warped back by GDAL, is in place and at its 
     const fs::path file = data / "dem" / name;
     const auto [preset, forbid_detail] =
         GENERATE(table<std::string, bool>({{"mare", false}, {"mare", true}, {"ct18b1", true}}));
-    REQUIRE(run(scratch, fmt::format("gen-terrain --preset {} --dem '{}'{} --set levels.quality=0.5 && "
+    REQUIRE(run(scratch, fmt::format("gen-terrain --preset {} --dem '{}'{} && "
                                      "stats-check && export-terrain "
                                      "--window {} --out back.tif",
-                                     preset, file.string(), forbid_detail ? ",detail_below_m=0" : "", window))
+                                     preset == "mare" ? "mare --set levels.quality=0.5" : preset,
+                                     file.string(), forbid_detail ? ",detail_below_m=0" : "", window))
                 .status == 0);
     const auto dem = open_raster(file);
     const Raster<double> ours = warped_like(*open_raster(scratch / "back.tif"), *dem);

@@ -34,10 +34,12 @@ void disguise(const fs::path& faulty, const fs::path& sound, const std::vector<s
 TEST_CASE("The checks pass a sound site and catch each disguised fault") {
     const Scratch scratch;
     const std::string preset = GENERATE("mare", "ct18b1");
-    const std::string quality = preset == "mare" ? "levels.quality=0.5" : "levels.quality=1";
+    const auto site_with = [&](std::vector<std::string> settings, const std::string& name) {
+        if (preset == "mare") settings.emplace_back("levels.quality=0.75");  // for speed
+        return make_site({.preset = preset, .settings = std::move(settings), .seed = "77"}, scratch / name);
+    };
     const Config nominal = load_config({.preset = preset, .seed = "77"});
-    const fs::path sound =
-        make_site({.preset = preset, .settings = {quality}, .seed = "77"}, scratch / "sound");
+    const fs::path sound = site_with({}, "sound");
     const std::set<std::string> skipped =
         preset == "mare" ? std::set<std::string>{"D01", "L03"}
                          : std::set<std::string>{"D01", "L03", "L04", "L07", "L08", "L09"};
@@ -46,9 +48,7 @@ TEST_CASE("The checks pass a sound site and catch each disguised fault") {
 
     const auto caught = [&](const std::string& key, double value, const std::set<std::string>& by,
                             const std::vector<std::string>& files = {"site.yaml"}) {
-        const fs::path faulty = make_site(
-            {.preset = preset, .settings = {quality, fmt::format("{}={}", key, value)}, .seed = "77"},
-            scratch / "faulty");
+        const fs::path faulty = site_with({fmt::format("{}={}", key, value)}, "faulty");
         disguise(faulty, sound, files);
         const std::set<std::string> failed = failures(faulty);
         CAPTURE(preset, key, value, failed);

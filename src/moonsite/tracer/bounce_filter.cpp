@@ -30,7 +30,7 @@ void filter_along(ivec2 axis, LightRange range, const Raster<FilterGuide>& guide
                 const ivec2 at = ivec2(x, y) + axis * step;
                 if (!window.contains(at.x, at.y)) continue;
                 const FilterGuide& other = guides.at(at.x, at.y);
-                const bool alike = other.prop == own.prop && other.is_well_lit == own.in_sun &&
+                const bool alike = other.prop == own.prop && other.is_well_lit == own.is_well_lit &&
                                    std::abs(other.distance_m - own.distance_m) < most_leap * own.distance_m &&
                                    glm::dot(normal, in.at(at.x, at.y).normal) > least_cosine;
                 if (!alike && step != 0) continue;
