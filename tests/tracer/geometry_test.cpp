@@ -213,6 +213,22 @@ TEST_CASE("G01 catches a tracer whose ground is a texel too high") {
     CHECK(check_traced_depth(terrain, raised).status() == "fail");
 }
 
+TEST_CASE("The other hemisphere has its own maria, and not a mirror image of the site's") {
+    const TracedSite world("south_pole");
+    const auto albedo_at = [&](Place place) {
+        const dvec3 up = direction_of(place) * world.frame.axes();
+        const dvec3 right = glm::normalize(glm::cross(dvec3(0, 0, 1), up));
+        Scene scene = world.scene({0, 0}, 0, {0, 0}, {0, 30}, {1, 1});
+        scene.camera.eye = (2.0 * up - dvec3(0, 0, 1)) * moon_radius_m;
+        scene.camera.axes = {right, glm::cross(right, up), -up};
+        scene.camera.lens = Lens::with_field({1, 1}, 1);
+        const float distance_m = world.tracer.render(scene, one_sample).truth.at(0, 0).distance_m;
+        return world.tracer.ground_in(scene.camera, {0, 0}, distance_m).soil.albedo;
+    };
+    // Mare Serenitatis, and the highlands as far south of the equator.
+    CHECK(albedo_at({27, 18}) < 0.7 * albedo_at({-27, 18}));
+}
+
 TEST_CASE("From 2000 km the Moon is a whole disk of the right size") {
     const TracedSite world("mare");
     const Scene scene = world.scene({400e3, -400e3}, 2000e3, {0, -90}, {90, 80}, {200, 200});

@@ -240,7 +240,13 @@ HWY_EXPORT(add_points);
 void add_ground_points(TileReader& tiles, const Anchor& anchor, float widest_m, std::span<const Ray> rays,
                        std::span<const float> distances_m, std::vector<SurfacePoint>& points) {
     assert(distances_m.size() == rays.size());
+    const std::size_t first = points.size();
     HWY_DYNAMIC_DISPATCH(add_points)(tiles, anchor, widest_m, rays, distances_m, points);
+    const GroundSource& source = tiles.cache().source();
+    for (SurfacePoint& point : std::span(points).subspan(first)) {
+        if (point.up.z < GroundSource::distant_below && source.distant_albedo)
+            point.soil.albedo = static_cast<float>(source.distant_albedo(point.up));
+    }
 }
 
 }  // namespace moonsite
