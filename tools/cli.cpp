@@ -30,11 +30,22 @@ void show_progress(std::string_view label, int percent) {
     }
 }
 
+/// A message may quote a cell of any length, or of a file that is not text.
+std::string printable(std::string_view message) {
+    constexpr std::size_t longest = 4000;
+    std::string text = message.size() <= longest ? std::string(message)
+                                                 : fmt::format("{} ... {}", message.substr(0, longest / 2),
+                                                               message.substr(message.size() - longest / 2));
+    const auto is_control = [](unsigned char c) { return std::iscntrl(c) != 0 && std::isspace(c) == 0; };
+    std::ranges::replace_if(text, is_control, '?');
+    return text;
+}
+
 }  // namespace
 
 int run_command(CLI::App& app, int argc, char** argv, const std::function<int()>& command) {
     const auto fail = [&](int status, std::string_view message) {
-        fmt::print(stderr, "{}: {}\n", app.get_name(), message);
+        fmt::print(stderr, "{}: {}\n", app.get_name(), printable(message));
         return status;
     };
     // A limit on file size should be an error like a full disk, and not a signal.

@@ -18,8 +18,8 @@ TEST_CASE("The usual spellings of a place agree") {
         CHECK(place.longitude_deg == Approx(15.5).epsilon(1e-12));
     }
     CHECK(find_place("-0°30', 0°30'W") == Place{-0.5, -0.5});
-    for (const char* text :
-         {"8.97", "10,5,20", "-8.97S,15.5", "8N,15N", "8°61'S,15E", "8 58 15 30", "1,2,3,4,5"}) {
+    for (const char* text : {"8.97", "10,5,20", "-8.97S,15.5", "8N,15N", "8°61'S,15E", "8 58 15 30",
+                             "1,2,3,4,5", "91,0", "0,400"}) {
         INFO(text);
         CHECK(mentions(refusal([&] { find_place(text); }), "is not a place"));
     }

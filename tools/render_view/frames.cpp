@@ -2,6 +2,7 @@
 #include <malloc.h>
 
 #include "moonsite/core/error.h"
+#include "moonsite/io/table.h"
 #include "moonsite/openspace/standin/shader_frames.h"
 #include "moonsite/scene/flights.h"
 #include "moonsite/scene/trajectory.h"
@@ -38,7 +39,8 @@ Poses poses_of(const RenderRequest& request, const Site& site, const Tracer& tra
     Placing placing{.follow_ground = request.follow_ground};
     if (!request.start.empty()) placing.start = parse_start(request.start);
     // The site's own path gives the ground under the rover, where a table of poses would give the camera.
-    if (hash_of_file(request.poses) == site.manifest().files.at("rover_path.csv")) {
+    if (hash_of({MappedFile(request.poses, most_table_megabytes).bytes()}) ==
+        site.manifest().files.at("rover_path.csv")) {
         if (placing.start || placing.follow_ground)
             throw InputError("--start and --follow-ground cannot move the rover's own path");
         rig.step_m = 0;
@@ -89,8 +91,11 @@ int draw_frames(const RenderRequest& request) {
     print_notices(sequence.poses.notices);
 
     if (!request.lidar.empty()) {
-        const ScanReport scans = write_scans(site, terrain, load_lidar(request.lidar), sequence.poses,
-                                             sequence.shard, folder, request.overwrite);
+        const LidarConfig lidar = load_lidar(request.lidar);
+        if (fs::is_empty(request.lidar))
+            fmt::print("{} is empty, so the lidar is the default one\n", request.lidar);
+        const ScanReport scans =
+            write_scans(site, terrain, lidar, sequence.poses, sequence.shard, folder, request.overwrite);
         print_notices(scans.notices);
         print_written("scans", scans.written, scans.kept, folder);
         if (request.cameras.empty()) return 0;

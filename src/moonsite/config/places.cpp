@@ -70,7 +70,11 @@ const std::vector<NamedPlace>& named_places() {
 }
 
 Place find_place(std::string_view text) {
-    if (const std::optional<Place> place = parse_place(text)) return *place;
+    if (const std::optional<Place> place = parse_place(text)) {
+        if (std::abs(place->latitude_deg) <= 90 && std::abs(place->longitude_deg) <= 360) return *place;
+        throw InputError(
+            "'{}' is not a place: a latitude is from -90 to 90, and a longitude from -360 to 360", text);
+    }
 
     constexpr std::size_t longest = 100;
     const std::string wanted = folded(text.substr(0, longest));

@@ -34,9 +34,19 @@ class StallCheck : public YAML::EventHandler {
     int start_ = -1;
 };
 
+/// yaml-cpp's own message does not name what an editor does not show.
+std::string likely_cause(std::string_view text, const YAML::Exception& error) {
+    const auto has = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
+    if (has({"\0", 1})) return "it is not UTF-8 text";
+    if (has("\n\t")) return "indent with spaces, not tabs";
+    if (has(":\u00a0") || has("\n\u00a0")) return "it has no-break spaces; retype them as plain ones";
+    return error.msg;
+}
+
 }  // namespace
 
 YAML::Node parse_yaml(const std::string& text, const Origin& origin) {
+    require_size_within(origin.name, text.size(), most_settings_megabytes);
     try {
         std::istringstream stream(text);
         StallCheck check;
@@ -49,16 +59,12 @@ YAML::Node parse_yaml(const std::string& text, const Origin& origin) {
         if (documents.size() > 1) origin.fail(documents[1], "a second YAML document starts here; keep one");
         return documents.empty() ? YAML::Node() : documents[0];
     } catch (const YAML::Exception& error) {
-        const bool tabs = text.find("\n\t") != std::string::npos;
-        throw InputError("{}: not valid YAML: {}", origin.at(error.mark),
-                         tabs ? "indent with spaces, not tabs" : error.msg);
+        throw InputError("{}: not valid YAML: {}", origin.at(error.mark), likely_cause(text, error));
     }
 }
 
 SettingsFile::SettingsFile(const fs::path& file) : origin{file.string(), true, file.parent_path()} {
-    const MappedFile contents(file);
-    if (contents.text().size() > 1 << 20) throw InputError("{} is over the limit of 1 MB", file.string());
-    text = contents.text();
+    text = MappedFile(file, most_settings_megabytes).text();
     // yaml-cpp does not end a line at a lone carriage return, so a comment would run to the end of the file.
     if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
     document = parse_yaml(text, origin);

@@ -7,6 +7,9 @@
 
 namespace moonsite {
 
+/// Of a file of settings, a rig or a calibration, and of a single value. Its tree takes far more.
+inline constexpr std::size_t most_settings_megabytes = 1;
+
 /// Throws InputError, naming the line, unless the text is one document.
 YAML::Node parse_yaml(const std::string& text, const Origin& origin);
 

@@ -21,8 +21,13 @@ struct Reader {
     const Origin* origin;
 
     [[noreturn]] void fail(std::string_view wanted) const {
-        const std::string found = node.IsScalar() ? "'" + node.Scalar() + "'" : "what is here";
-        origin->fail(node, fmt::format("{} must be {}, not {}", key, wanted, found));
+        origin->fail(node, fmt::format("{} must be {}, not {}", key, wanted, found()));
+    }
+
+    std::string found() const {
+        if (node.IsSequence()) return fmt::format("a list of {}", node.size());
+        if (node.IsMap()) return "a map";
+        return "'" + node.Scalar() + "'";
     }
 
     bool is_blank() const { return node.IsScalar() && node.Scalar().empty(); }
@@ -79,10 +84,13 @@ struct Reader {
     }
 
     void operator()(const NumbersField& field) const {
+        // OpenCV gives its coefficients as a matrix of one row.
+        const bool is_one_row = node.IsSequence() && node.size() == 1 && node[0].IsSequence();
+        const Reader row{key, is_one_row ? node[0] : node, origin};
         field.values->clear();
-        for (const Reader& item : node.IsScalar()
-                                      ? std::vector{*this}
-                                      : items(0, field.most, fmt::format("at most {} numbers", field.most)))
+        for (const Reader& item :
+             node.IsScalar() ? std::vector{*this}
+                             : row.items(0, field.most, fmt::format("at most {} numbers", field.most)))
             field.values->push_back(item.number({-1e9, 1e9}));
     }
 

@@ -88,6 +88,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 std::string nearest_word(std::string_view word, std::span<const std::string> candidates) {
+    constexpr std::size_t longest_word = 100;
+    word = word.substr(0, longest_word);
     return *std::ranges::min_element(candidates, {}, [&](const auto& c) { return edit_distance(word, c); });
 }
 

@@ -7,9 +7,13 @@
 
 #include "moonsite/core/error.h"
 #include "moonsite/core/text.h"
+#include "moonsite/io/files.h"
 
 namespace moonsite {
 namespace {
+
+/// A row's cells take several times its bytes. The longest real ones hold an outline as text.
+constexpr std::size_t most_line_megabytes = 16;
 
 /// Gathers one record at a time from lines. libcsv is lenient here: a quote within a cell, as in 12", is
 /// text.
@@ -106,11 +110,17 @@ void for_each_record(std::string_view text, char separator, const std::string& n
                      const std::function<void(const CsvRecord&)>& visit) {
     RecordParser parser(separator);
     CsvRecord& record = parser.record();
+    const std::string a_line = "a line of " + name;
+    const auto next_line = [&] {
+        const std::string_view line = take_line(text);
+        require_size_within(a_line, line.size(), most_line_megabytes);
+        return line;
+    };
     for (int number = first_line; !text.empty();) {
         record.clear();
         record.line = number++;
-        for (std::string_view line = take_line(text); !parser.feed(line); ++number) {
-            line = take_line(text);
+        for (std::string_view line = next_line(); !parser.feed(line); ++number) {
+            line = next_line();
             if (line.empty() || looks_like_a_row(line, separator)) {
                 throw InputError("{}:{}: a quote opens here and is not closed before {}; close or remove it",
                                  name, record.line, line.empty() ? "the file ends" : "the next row");

@@ -43,7 +43,8 @@ std::string_view take_line(std::string_view& text);
 CsvRecord cells_of_line(std::string_view line, char separator);
 
 /// Visits the records that are not empty; the text begins on `first_line` of the file `name`. Throws
-/// InputError for a quote that is never closed, or that swallows what looks like a record.
+/// InputError for a line of over 16 MB, and for a quote that is never closed, or that swallows what looks
+/// like a record.
 void for_each_record(std::string_view text, char separator, const std::string& name, int first_line,
                      const std::function<void(const CsvRecord&)>& visit);
 

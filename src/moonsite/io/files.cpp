@@ -21,10 +21,16 @@ std::size_t size_of(const ByteChunks& pieces) {
     return size;
 }
 
-MappedFile::MappedFile(const fs::path& path) {
+void require_size_within(const std::string& name, std::size_t bytes, std::size_t most_megabytes) {
+    if (bytes > most_megabytes << 20U)
+        throw InputError("{} is over the limit of {} MB", name, most_megabytes);
+}
+
+MappedFile::MappedFile(const fs::path& path, std::optional<std::size_t> most_megabytes) {
     std::error_code error;
     const std::size_t size = fs::file_size(path, error);
     if (error) throw InputError("cannot read {}: {}", path.string(), error.message());
+    if (most_megabytes) require_size_within(path.string(), size, *most_megabytes);
     if (size == 0) return;
     const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) throw InputError("cannot read {}: {}", path.string(), std::strerror(errno));

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,10 +19,13 @@ using ByteChunks = std::vector<ByteView>;
 
 std::size_t size_of(const ByteChunks& pieces);
 
-/// A file's bytes, paged in as they are touched. Throws InputError if it cannot be read.
+/// Throws InputError, naming `name` and the limit, if there are too many `bytes`.
+void require_size_within(const std::string& name, std::size_t bytes, std::size_t most_megabytes);
+
+/// A file's bytes, paged in as they are touched. Throws InputError if it cannot be read, or is too large.
 class MappedFile {
 public:
-    explicit MappedFile(const fs::path& path);
+    explicit MappedFile(const fs::path& path, std::optional<std::size_t> most_megabytes = {});
 
     ByteView bytes() const { return {static_cast<const std::uint8_t*>(memory_.get()), size_}; }
     std::string_view text() const { return {static_cast<const char*>(memory_.get()), size_}; }

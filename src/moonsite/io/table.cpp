@@ -12,11 +12,17 @@
 namespace moonsite {
 namespace {
 
-/// Neither limit binds a real table; they bound the search of a file that is none.
+/// These limits bind no real table; they bound the search of a file that is none.
 constexpr int most_lines_above_header = 2000;
+constexpr std::size_t most_bytes_above_header = 1 << 18;
 constexpr std::size_t longest_header = 1 << 16;
 
 constexpr std::array cell_separators{',', ';', '\t', '|', blanks};
+
+/// How much of the end of a file lies too deep to hold its header.
+std::size_t bytes_unsearched(std::string_view text) {
+    return text.size() - std::min(text.size(), most_bytes_above_header);
+}
 
 bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words) {
     return std::ranges::count(words, lower_case(cell)) > 0;
@@ -40,11 +46,17 @@ bool is_row_of_numbers(std::string_view line, char separator) {
     return !line.starts_with('#') && std::ranges::count_if(headings_of(line, separator), numeral) >= 2;
 }
 
+/// Of a line or its first cell, in a table of numbers alone. A spreadsheet's errors stand for numbers.
+bool begins_comment(std::string_view text) {
+    constexpr std::array errors{"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+    const auto begins = [&](std::string_view start) { return trimmed(text).starts_with(start); };
+    return begins("#") && std::ranges::none_of(errors, begins);
+}
+
 /// A comment begins "# ". So may a label, as in "# 1", and then the numbers stand beside it.
 bool is_comment(const CsvRecord& cells, const TableFormat& format) {
     const std::string_view first = cells[0];
-    // A spreadsheet's errors, such as #DIV/0!, stand for numbers.
-    if (format.numbers_only) return first.starts_with('#') && !first.ends_with('!') && first != "#N/A";
+    if (format.numbers_only) return begins_comment(first);
     if (first != "#" && !first.starts_with("# ")) return false;
     if (!format.keys[0].empty() || format.separator == blanks) return true;
     bool has_numbers = false;
@@ -159,7 +171,8 @@ Table::Table(std::string name, std::string_view text, const KeyFilter& is_known,
     : Table(std::move(name), text) {
     // A later line wins a tie, being nearer the numbers. On one line, the earlier separator does.
     std::ptrdiff_t most_known = 0;
-    for (int number = 1; number <= most_lines_above_header && !text.empty(); ++number) {
+    const std::size_t unsearched = bytes_unsearched(text);
+    for (int number = 1; number <= most_lines_above_header && text.size() > unsearched; ++number) {
         const std::string_view line = take_line(text).substr(0, longest_header);
         if (most_known >= 2 && is_row_of_numbers(line, format_.separator)) break;
         for (const char separator : cell_separators) {
@@ -184,15 +197,14 @@ std::optional<Table> Table::of_numbers(std::string name, std::string_view text, 
     Table table(std::move(name), text);
     table.format_.numbers_only = true;
     const auto numbers_in = [](std::string_view line, char separator) -> std::size_t {
-        return trimmed(line).starts_with('#')
-                   ? 0
-                   : std::ranges::count_if(headings_of(line, separator), is_numeral);
+        return begins_comment(line) ? 0 : std::ranges::count_if(headings_of(line, separator), is_numeral);
     };
 
     // Find a whole row, which shows the separator and the width.
     table.body_ = text;
+    const std::size_t unsearched = bytes_unsearched(text);
     for (int number = 0; table.headings_.empty(); ++number) {
-        if (number == most_lines_above_header || text.empty()) return {};
+        if (number == most_lines_above_header || text.size() <= unsearched) return {};
         const std::string_view line = take_line(text).substr(0, longest_header);
         for (const char separator : cell_separators) {
             if (std::ranges::count_if(headings_of(line, separator), is_another_tables, column_key) >= 2)
@@ -208,9 +220,11 @@ std::optional<Table> Table::of_numbers(std::string name, std::string_view text, 
     for (text = table.body_;; table.body_ = text, ++table.header_line_) {
         const std::string_view line = take_line(text).substr(0, longest_header);
         if (2 * numbers_in(line, table.format_.separator) >= least_columns) return table;
+        // A unit stays with its heading, as in "time [ms]", even where blanks part the cells.
+        const std::string header = replaced(replaced(line, " [", "["), " (", "(");
         for (const char separator : {table.format_.separator, ',', blanks}) {
-            if (headings_of(line, separator).size() != table.headings_.size()) continue;
-            table.headings_ = headings_of(line, separator);
+            if (headings_of(header, separator).size() != table.headings_.size()) continue;
+            table.headings_ = headings_of(header, separator);
             break;
         }
     }
@@ -223,6 +237,16 @@ std::string Table::place() const {
 void Table::set_decimal_mark(DecimalMark mark, std::string advice) {
     format_.decimal_mark = mark;
     format_.decimal_mark_advice = std::move(advice);
+}
+
+void Table::require_rows_within(std::size_t most_rows) const {
+    const std::string filler = fmt::format("{} \t\r\n", format_.separator);
+    std::size_t rows = 0;
+    for (std::string_view rest = body_; !rest.empty();) {
+        if (take_line(rest).find_first_not_of(filler) != std::string_view::npos && ++rows > most_rows)
+            throw InputError("{} is over the limit of {} rows; split it, or thin it", format_.name,
+                             most_rows);
+    }
 }
 
 std::size_t Table::for_each_row(std::vector<std::string> keys,
@@ -251,9 +275,9 @@ std::size_t Table::for_each_row(std::vector<std::string> keys,
     return totals;
 }
 
-void for_each_table_row(const fs::path& file, const std::vector<std::string>& columns,
-                        const std::function<void(const TableRow&)>& visit) {
-    const MappedFile contents(file);
+std::vector<TableRow> read_table_rows(const fs::path& file, const std::vector<std::string>& columns,
+                                      std::size_t most_rows) {
+    const MappedFile contents(file, most_table_megabytes);
     const auto is_known = [&](const std::string& key) { return std::ranges::count(columns, key) > 0; };
     const Table table(file.string(), contents.text(), is_known,
                       fmt::format("any of {}", fmt::join(columns, ", ")));
@@ -268,12 +292,9 @@ void for_each_table_row(const fs::path& file, const std::vector<std::string>& co
             throw InputError("{}: there are two columns '{}'", table.place(), key);
         keys.push_back(is_known(key) ? key : "");
     }
-    table.for_each_row(std::move(keys), visit);
-}
-
-std::vector<TableRow> read_table_rows(const fs::path& file, const std::vector<std::string>& columns) {
+    table.require_rows_within(most_rows);
     std::vector<TableRow> rows;
-    for_each_table_row(file, columns, [&](const TableRow& row) { rows.push_back(row); });
+    table.for_each_row(std::move(keys), [&](const TableRow& row) { rows.push_back(row); });
     if (rows.empty()) throw InputError("{} has no rows under its header", file.string());
     return rows;
 }

@@ -10,6 +10,10 @@
 
 namespace moonsite {
 
+/// Robbins's catalogue of the Moon's craters has 1.3 million rows.
+inline constexpr std::size_t most_table_rows = 10'000'000;
+inline constexpr std::size_t most_table_megabytes = 2000;
+
 /// A column's heading in the style of Moonsite's own: "# Diam. (metres)" is "diameter_m", and "Lat" is
 /// "latitude_deg".
 std::string column_key(std::string_view heading);
@@ -75,6 +79,9 @@ public:
     /// For a table whose numbers do not show it. `advice` says how the user can give it.
     void set_decimal_mark(DecimalMark mark, std::string advice);
 
+    /// Throws InputError if more lines than that have anything in them. It reads no cell, so it is quick.
+    void require_rows_within(std::size_t most_rows) const;
+
     /// Visits the rows, in which the columns go by `keys`. Returns how many rows of totals it passed over.
     std::size_t for_each_row(std::vector<std::string> keys,
                              const std::function<void(const TableRow&)>& visit) const;
@@ -89,12 +96,9 @@ private:
     std::string_view body_;
 };
 
-/// Visits the rows of a file whose header names some of `columns`. Throws InputError for any other column but
-/// one of notes or names, since it may be a misspelt optional one.
-void for_each_table_row(const fs::path& file, const std::vector<std::string>& columns,
-                        const std::function<void(const TableRow&)>& visit);
-
-/// The same, gathered. Throws InputError if there are none.
-std::vector<TableRow> read_table_rows(const fs::path& file, const std::vector<std::string>& columns);
+/// The rows of a file whose header names some of `columns`. Throws InputError if there are none or too many,
+/// and for any other column but one of notes or names, since it may be a misspelt optional one.
+std::vector<TableRow> read_table_rows(const fs::path& file, const std::vector<std::string>& columns,
+                                      std::size_t most_rows = most_table_rows);
 
 }  // namespace moonsite

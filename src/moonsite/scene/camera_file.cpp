@@ -13,8 +13,6 @@
 namespace moonsite {
 namespace {
 
-constexpr std::size_t largest_camera_file = 1 << 20;
-
 /// No key that is read holds more, and an alias can make a short list vast.
 constexpr std::size_t most_numbers_in_key = 64;
 
@@ -61,9 +59,8 @@ std::optional<std::pair<std::string, YAML::Node>> entry_named(const CameraFile& 
 
 CameraFile CameraFile::read(const fs::path& file) {
     const Origin origin{file.string(), true, file.parent_path()};
-    const MappedFile contents(file);
+    const MappedFile contents(file, most_settings_megabytes);
     std::string_view text = contents.text();
-    if (text.size() > largest_camera_file) throw InputError("{} is over the limit of 1 MB", file.string());
     if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
     if (trimmed(text).starts_with('<')) return {origin, parse_storage_xml(trimmed(text), origin.name)};
     if (const std::optional<YAML::Node> model = parse_jpl_model(text)) return {origin, *model};

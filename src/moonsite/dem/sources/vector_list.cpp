@@ -6,6 +6,7 @@
 #include "moonsite/core/text.h"
 #include "moonsite/dem/gdal.h"
 #include "moonsite/geo/coordinates.h"
+#include "moonsite/io/table.h"
 #include "moonsite/terrain/features/list_columns.h"
 #include "moonsite/terrain/features/list_formats.h"
 
@@ -112,12 +113,19 @@ Circle circle_of(const std::vector<std::vector<dvec2>>& parts) {
     return {place_of(frame.direction(moment / area_m2)), 2 * std::sqrt(std::abs(area_m2) / pi)};
 }
 
-std::string shape_cells(const OGRGeometry* shape, OGRCoordinateTransformation& to_degrees) {
+std::string shape_cells(const OGRGeometry* shape, OGRCoordinateTransformation& to_degrees,
+                        const std::string& name) {
     if (shape == nullptr || shape->IsEmpty() != 0) return ",,";
     Outlines outlines;
     std::unique_ptr<OGRGeometry>(shape->getLinearGeometry(0.5))->accept(&outlines);
     std::erase_if(outlines.parts, [](const auto& part) { return part.empty(); });
     if (outlines.parts.empty()) return ",,";
+    if (shape->getDimension() == 0 && outlines.parts.size() > 1) {
+        throw InputError(
+            "{0} has several points in one feature. Give each its own: ogr2ogr -explodecollections "
+            "points.gpkg '{0}'",
+            name);
+    }
     for (std::vector<dvec2>& part : outlines.parts) transform_points(to_degrees, part);
     const auto [centre, diameter_m] = circle_of(outlines.parts);
     return fmt::format("{},{},{}", centre.latitude_deg, centre.longitude_deg, diameter_m);
@@ -147,7 +155,7 @@ void moonsite_read_vector_list(const fs::path& file, FeatureKind kind, std::stri
         if (to_degrees) {
             const OGRGeometry* shape = feature->GetGeometryRef();
             has_outlines = has_outlines || (shape != nullptr && shape->getDimension() > 0);
-            rows += shape_cells(shape, *to_degrees) + ",";
+            rows += shape_cells(shape, *to_degrees, name) + ",";
         }
         for (int i = 0; i < fields.GetFieldCount(); ++i) {
             const bool is_real =
@@ -157,6 +165,8 @@ void moonsite_read_vector_list(const fs::path& file, FeatureKind kind, std::stri
             rows += ',';
         }
         rows += '\n';
+        // A zip or a folder may hold far more than its size shows.
+        require_size_within(name, rows.size(), most_table_megabytes);
     }
     if (CPLGetLastErrorType() >= CE_Failure)
         throw InputError("cannot read the list {}: {}", name, CPLGetLastErrorMsg());

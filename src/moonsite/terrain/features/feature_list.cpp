@@ -199,12 +199,14 @@ FeatureList read_feature_list(const Config& config, FeatureKind kind) {
             ? migrated_list(MappedFile(file).text())
             : list_as_table(file, kind);
     std::optional<MappedFile> contents;
-    const std::string_view text = converted ? *converted : contents.emplace(file).text();
+    const std::string_view text =
+        converted ? *converted : contents.emplace(file, most_table_megabytes).text();
 
     const ListColumns naming(kind, craters ? features.crater_columns : features.rock_columns);
     Table table(
         file.string(), text, [&](const std::string& key) { return naming.knows(key); },
         "a diameter and a place, as 'x_m,y_m,diameter_m' or 'Lat,Lon,Diam_km' does");
+    table.require_rows_within(most_table_rows);
     if (!converted)
         table.set_decimal_mark(features.decimal_mark, ", or set features.decimal_mark to point or comma");
 

@@ -33,15 +33,14 @@ std::string craterstats_header(std::string_view columns, const fs::path& file) {
 std::string craterstats_table(std::string_view text, const fs::path& file) {
     std::string table;
     bool found = false;
-    for (bool inside = false; !text.empty(); table += '\n') {
+    bool inside = false;
+    for (; !text.empty(); table += '\n') {
         const std::string_view line = trimmed(take_line(text));
         const std::size_t equals = line.find('=');
         if (line.starts_with('#')) continue;
         if (inside) {
             inside = !line.ends_with('}');
             table += line.substr(0, line.find('}'));
-            if (inside && trimmed(text).empty())
-                throw InputError("{} is cut short: no '}}' closes its craters", file.string());
         } else if (equals != std::string_view::npos) {
             const std::string key = column_key(line.substr(0, equals));
             const std::string_view value = trimmed(line.substr(equals + 1));
@@ -55,6 +54,7 @@ std::string craterstats_table(std::string_view text, const fs::path& file) {
             found = found || inside;
         }
     }
+    if (inside) throw InputError("{} is cut short: no '}}' closes its craters", file.string());
     if (!found) throw InputError("{} has no line 'crater = {{...' that opens a table", file.string());
     return table;
 }
@@ -63,17 +63,18 @@ std::string craterstats_table(std::string_view text, const fs::path& file) {
 
 std::optional<std::string> list_as_table(const fs::path& file, FeatureKind kind) {
     const std::string extension = lower_case(file.extension().string());
-    if (extension == ".scc" || extension == ".diam") return craterstats_table(MappedFile(file).text(), file);
+    if (extension == ".scc" || extension == ".diam")
+        return craterstats_table(MappedFile(file, most_table_megabytes).text(), file);
 
     static const std::set<std::string> tables{".csv", ".tsv", ".txt"};
     static const std::set<std::string> vectors_in_text{".mif", ".gmt", ".dxf"};
-    if (!fs::is_directory(file) && !vectors_in_text.contains(extension)) {
+    if (!fs::is_directory(file)) {
         if (tables.contains(extension)) return std::nullopt;
-        const MappedFile contents(file);
+        const MappedFile contents(file, most_table_megabytes);
         const std::string_view start = trimmed(contents.text().substr(0, 4096));
         const bool is_binary = start.find('\0') != std::string_view::npos;
         const bool is_markup = start.substr(0, 4).find_first_of("{<!") != std::string_view::npos;
-        if (!is_binary && !is_markup) return std::nullopt;
+        if (!is_binary && !is_markup && !vectors_in_text.contains(extension)) return std::nullopt;
     }
     std::string csv;
     void* entry = plugin_entry("sources", "moonsite_read_vector_list");
