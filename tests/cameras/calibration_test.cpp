@@ -190,6 +190,7 @@ TEST_CASE("Listed cameras take what they leave out from the rig") {
     CHECK(glm::distance(rig.cameras[1].mount.axes[2], {0, -1, 0}) < 1e-9);
     CHECK(glm::distance(rig.cameras[2].mount.axes[0], {0, 1, 0}) < 1e-9);
     CHECK(!rig.sensor);
+    CHECK(rig_of({"distortion: [[-0.2, 0.05]]"}).cameras[0].lens.projection.coefficients()[1] == 0.05);
     CHECK(load_rig({.settings = {{"sensor", "{}"}}}).sensor);
     CHECK(load_rig({.settings = {{"sensor.bits", "12"}}}).sensor.value().gain_dn_per_e ==
           Approx(4095 / 15000.0));
@@ -211,6 +212,12 @@ TEST_CASE("A calibration that is ambiguous or cannot be drawn is refused with it
         {{"R: [0, 0, 0]\nT: [-1, 0, 0]"}, "intrinsics too"},
         {{ros_camera, "{width_px: 100, height_px: 100}"}, "another shape"},
         {{ros_camera, "fx_px: 100"}, "leave out fx_px"},
+        {{matrix + "D: [-0,2, 0,05, 0,001, 0,002, 0]"}, "9 distortion coefficients"},
+        {{kalibr_camera + "  T_BS: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0.3, 0, 0, 1]"}, "end in 0 0 0 1"},
+        {{kalibr_camera + "cam2: {}"}, "a cam2 but no cam1"},
+        {{ros_camera, "R: [0, 0, 0]\nT: [-1, 0, 0]"}, "the count of cameras is 1"},
+        {{std::string("PK\3\4\0\n\t: : [", 12)}, "not UTF-8 text"},
+        {{"width_px:\u00a064\nheight_px: 48\n"}, "no-break spaces"},
         {{"<opencv_storage>\n<K>"}, "camera0:2: not valid XML"},
         {{"{lens: fisheye, distortion: [1, 2, 3, 4, 5]}"}, "has 4 distortion coefficients"},
         {{"cameras: [{name: ../up}]"}, "file names"},

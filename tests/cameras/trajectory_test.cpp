@@ -23,6 +23,11 @@ const std::string tum =
     "1305031102.175304 10 0 2 -0.70710678 0 0 0.70710678\n1305031102.275304 10 1 2 -0.5 0.5 -0.5 0.5\n";
 const std::string kitti = "1 0 0 0 0 1 0 0 0 0 1 0\n0 0 1 0 0 1 0 0 -1 0 0 1\n";
 
+/// The poses of `tum`, with w first.
+std::string in_steps_of(double stamps) {
+    return fmt::format("0 10 0 2 0.70710678 -0.70710678 0 0\n{} 10 1 2 0.5 -0.5 0.5 -0.5\n", stamps);
+}
+
 }  // namespace
 
 TEST_CASE("One motion is the same in every trajectory's file, however it is saved") {
@@ -39,6 +44,10 @@ TEST_CASE("One motion is the same in every trajectory's file, however it is save
         "# timestamp[ns],tx,ty,tz,qw,qx,qy,qz\n" + euroc_rows,
         ("note,z,y,x,qx,qy,qz,qw,time\na,2,0,10,-0.70710678,0,0,0.70710678,7\nb,2,1,10,-0.5,0.5,-0.5,0.5,7."
          "1\n"),
+        "# time [ms] x [m] y [m] z [m] qw qx qy qz\n" + in_steps_of(100),
+        "timestamp_us tx ty tz qw qx qy qz\n" + in_steps_of(1e5),
+        "sec position.x position.y position.z orientation.w orientation.x orientation.y orientation.z\n" +
+            in_steps_of(0.1),
         replaced(euroc_rows, "\n", ",0,0,0,0,0,0,0,0,0\n"),
         "1 0 0 10 0 0 1 0 0 -1 0 2\n0 0 1 10 -1 0 0 1 0 -1 0 2\n",
         ("time_s,x_m,y_m,z_m,qx,qy,qz,qw,note\n0,10,0,2,-0.70710678,0,0,0.70710678\n0.1,"
@@ -94,6 +103,17 @@ TEST_CASE("A rig keeps moving as it does between its poses") {
     CHECK(is_near(with_neighbours(first, nullptr, &first).placement_after(1), first.placement()));
 }
 
+TEST_CASE("Whole stamps are nanoseconds only if they are far apart, and are refused if they are in doubt") {
+    const auto step_s = [](double stamps) {
+        return poses_in("time tx ty tz qw qx qy qz\n" + in_steps_of(stamps)).at(1).time - slope.start;
+    };
+    CHECK(step_s(2) == 2);
+    CHECK(step_s(5e7) == Approx(0.05));
+    CHECK(mentions(refusal([&] { step_s(2e4); }), "timestamp_us"));
+    CHECK(mentions(refusal([] { poses_in("1305031102175 0 0 2 1 0 0 0\n1305031102275 0 1 2 1 0 0 0\n"); }),
+                   "several units"));
+}
+
 TEST_CASE("A bad trajectory is refused by its line") {
     const auto refused = [](const std::string& text, const Placing& placing = {}) {
         return refusal([&] { poses_in(text, placing).at(0); });
@@ -104,6 +124,13 @@ TEST_CASE("A bad trajectory is refused by its line") {
     CHECK(mentions(refused("1305031101 nan 0 0 0 0 0 1\n" + tum), "poses.txt:1: x must"));
     CHECK(mentions(refused("1305031101 0 0 0 1\n" + tum), "poses.txt:1: 5 cells"));
     CHECK(mentions(refused(kitti + "1 0 0 0 0 1 0 0 0 0 -1 0\n"), "poses.txt:3: twelve numbers"));
+    CHECK(mentions(refused("#DIV/0!" + kitti.substr(1)), "poses.txt:1: column 1 must"));
+    CHECK(mentions(refused("time px py pz w x y z\n" + in_steps_of(1)), "poses.txt:1: no column is qw"));
+    CHECK(mentions(refused("time x_mm y_mm z_mm qx qy qz qw\n" + tum), "positions in metres"));
+    CHECK(mentions(refused("x_m,y_m,heading_deg,pitch_deg\n0,0,0,nan\n"), "poses.txt:2: pitch_deg is NaN"));
+    CHECK(mentions(refused("0 1m 2 3 0 0 0 1\n"), "plain numbers"));
+    CHECK(
+        mentions(refused(tum + replaced(std::string(max_poses, '1'), "1", "1\n")), "limit of 1000000 rows"));
     CHECK(mentions(refused("0 1 2 3 4 5 6 7 8\n"), "rows of 9 numbers"));
     CHECK(mentions(refused("0 458074 5429380 162 0 0 0 1\n"), "the limit is 500 km"));
     CHECK(mentions(refused("x_m,y_m,heading_deg\n0,0,0\n", {Start()}), "on the site already"));

@@ -1,5 +1,7 @@
 #include "moonsite/scene/calibration.h"
 
+#include <fmt/ranges.h>
+
 #include <glm/gtc/quaternion.hpp>
 #include <map>
 
@@ -14,7 +16,9 @@ const KeyNames camera_matrix_keys{"cameramatrix", "intrinsicmatrix", "mtx", "k",
 const KeyNames distortion_keys{
     "distortioncoefficients", "distortioncoeffs", "distcoeffs", "distcoeff", "dist", "d"};
 
-constexpr int most_chained_cameras = 80;
+const std::initializer_list<std::size_t> opencv_coefficient_counts{4, 5, 8, 12, 14};
+
+constexpr std::size_t most_chained_cameras = 80;
 
 bool is_zero(std::span<const double> values) {
     return std::ranges::all_of(values, [](double value) { return value == 0; });
@@ -38,6 +42,9 @@ dmat3 required_rotation(const CameraFile& file, const dmat3& matrix, std::string
 std::optional<Placement> transform_in(const CameraFile& file, std::string_view key) {
     const std::vector<double> v = file.numbers({lower_case(replaced(key, "_", ""))}, {12, 16});
     if (v.empty()) return {};
+    if (v.size() == 16 &&
+        glm::distance(glm::dvec4(v[12], v[13], v[14], v[15]), glm::dvec4(0, 0, 0, 1)) > 1e-6)
+        file.fail(fmt::format("{} must be written row by row, and end in 0 0 0 1", key));
     return Placement{{v[3], v[7], v[11]}, required_rotation(file, leading_block(v, 4), key)};
 }
 
@@ -89,6 +96,11 @@ Lens distorted(const CameraFile& file, const Lens& matrix, std::optional<LensMod
     if (!file.find(distortion_keys, suffix) && file.word({"distortionmodel"}) != "none")
         file.fail("there is a camera matrix but no distortion_coefficients; give zeros if the lens has none");
     const std::vector<double> coefficients = file.numbers(distortion_keys, {}, suffix);
+    // Any other count was cut short, or has decimal commas.
+    if (!is_zero(coefficients) && std::ranges::count(opencv_coefficient_counts, coefficients.size()) == 0) {
+        file.fail(fmt::format("there are {} distortion coefficients, and must be {}, with decimal points",
+                              coefficients.size(), fmt::join(opencv_coefficient_counts, " or ")));
+    }
     if (!model && coefficients.size() == 4 && !is_zero(coefficients)) {
         file.fail(
             "four coefficients may be k1 k2 p1 p2, or a fisheye's; add distortion_model: plumb_bob or "
@@ -139,6 +151,21 @@ CalibratedCamera read_chained_camera(const CameraFile& file, std::optional<LensM
     return camera;
 }
 
+/// Kalibr's cam0, cam1 and so on.
+std::vector<CalibratedCamera> read_chain(const CameraFile& file, std::optional<LensModel> stated) {
+    const auto link = [&](std::size_t number) { return file.find({"cam"}, std::to_string(number)); };
+    std::vector<CalibratedCamera> chain;
+    while (const std::optional<YAML::Node> next = link(chain.size())) {
+        if (chain.size() == most_chained_cameras)
+            file.fail(fmt::format("the limit is {} cameras", most_chained_cameras));
+        chain.push_back(
+            read_chained_camera({file.origin, *next}, stated, chain.empty() ? nullptr : &chain.back()));
+    }
+    if (link(chain.size() + 1))
+        file.fail(fmt::format("there is a cam{} but no cam{}", chain.size() + 1, chain.size()));
+    return chain;
+}
+
 /// A pixel is at (p.H / p.A, p.V / p.A), for a point p from C that has been moved away from the axis O.
 CalibratedCamera read_jpl_camera(const CameraFile& file) {
     if (file.find({"e"}) || file.word({"model"}).starts_with("cahvore"))
@@ -174,8 +201,9 @@ CalibratedCamera read_jpl_camera(const CameraFile& file) {
     // mrcal writes OpenCV's models as CAHV and one more line.
     for (const auto& entry : file.map) {
         const std::string key = replaced(entry.first.Scalar(), "_", "");
-        if (key.starts_with("lensmodelopencv") || key.starts_with("distortionopencv"))
-            coefficients = file.numbers({key}, {});
+        if (!key.starts_with("lensmodelopencv") && !key.starts_with("distortionopencv")) continue;
+        coefficients = file.numbers({key}, opencv_coefficient_counts);
+        break;
     }
     return {file.origin.name,
             image_size_in(file),
@@ -212,11 +240,14 @@ std::vector<std::string_view> matrix_suffixes(const CameraFile& file) {
     return suffixes;
 }
 
+bool has_camera(const CameraFile& file) {
+    return is_jpl_model(file) || file.find({"cam0", "intrinsics"}) || !matrix_suffixes(file).empty();
+}
+
 }  // namespace
 
 bool is_calibration(const CameraFile& file) {
-    return is_jpl_model(file) || file.find({"cam0", "intrinsics"}) || !matrix_suffixes(file).empty() ||
-           has_stereo_pose(file);
+    return has_camera(file) || has_stereo_pose(file);
 }
 
 std::vector<CalibratedCamera> read_calibrations(const std::vector<CameraFile>& files,
@@ -227,12 +258,7 @@ std::vector<CalibratedCamera> read_calibrations(const std::vector<CameraFile>& f
         if (is_jpl_model(file)) {
             cameras.push_back(read_jpl_camera(file));
         } else if (file.find({"cam0"})) {
-            for (int i = 0; const auto link = file.find({"cam"}, std::to_string(i)); ++i) {
-                if (i == most_chained_cameras)
-                    file.fail(fmt::format("the limit is {} cameras", most_chained_cameras));
-                cameras.push_back(
-                    read_chained_camera({file.origin, *link}, stated, i > 0 ? &cameras.back() : nullptr));
-            }
+            std::ranges::move(read_chain(file, stated), std::back_inserter(cameras));
         } else if (matrix_suffixes(file).empty() && file.find({"intrinsics"})) {
             cameras.push_back(read_chained_camera(file, stated, nullptr));
         } else {
@@ -241,8 +267,11 @@ std::vector<CalibratedCamera> read_calibrations(const std::vector<CameraFile>& f
         }
     }
     for (const CameraFile& file : files) {
-        if (cameras.empty())
-            file.fail("there is a pair's R and T but no camera matrix; give the file of intrinsics too");
+        if (cameras.size() != 2 && has_stereo_pose(file) && !has_camera(file)) {
+            file.fail(fmt::format(
+                "there is a pair's R and T, but the count of cameras is {}; give the pair's intrinsics too",
+                cameras.size()));
+        }
         if (cameras.size() != 2 || !has_stereo_pose(file)) continue;
         cameras[1].placement = cameras[0].placement * second_from_first(file);
         cameras[1].in_metres = false;

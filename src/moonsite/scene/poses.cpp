@@ -100,7 +100,17 @@ Instant time_of(const TableRow& row, Instant start) {
     }
 }
 
+/// In a list NaN marks what was not measured. In a pose it comes of a sum that failed, and a default would
+/// hide that.
+void refuse_nan(const TableRow& row) {
+    for (const std::string& column : pose_columns()) {
+        if (lower_case(row.text(column)) == "nan")
+            throw InputError("{}: {} is NaN; give a number, or leave it out", row.place(), column);
+    }
+}
+
 RigPose pose_of_row(const TableRow& row, const PoseContext& context, std::size_t number) {
+    refuse_nan(row);
     const Station station = station_of(row, context);
     return {number, station.eye, axes_of(row, station.level), time_of(row, context.start), row.place()};
 }
@@ -175,13 +185,8 @@ const std::vector<std::string>& pose_columns() {
 }
 
 Poses read_pose_table(const fs::path& file, const PoseContext& context) {
-    const auto rows = std::make_shared<std::vector<TableRow>>();
-    for_each_table_row(file, pose_columns(), [&](const TableRow& row) {
-        if (rows->size() == max_poses)
-            throw InputError("{} has over a million poses, which is the limit", file.string());
-        rows->push_back(row);
-    });
-    if (rows->empty()) throw InputError("{} has no poses under its header", file.string());
+    const auto rows =
+        std::make_shared<std::vector<TableRow>>(read_table_rows(file, pose_columns(), max_poses));
     return {rows->size(), [rows, context](std::size_t i) { return pose_of_row(rows->at(i), context, i); }};
 }
 
@@ -204,6 +209,10 @@ Poses traverse_poses(const Site& site, const Rig& rig, Instant start) {
     const RoverConfig& rover = site.config().rover;
     const double step_s = rig.step_m / rover.speed_m_per_s;
     const std::size_t count = step_s > 0 ? floor_int(path.back().time_s / step_s + 1e-6) + 1 : path.size();
+    if (count > max_poses) {
+        throw InputError("a step_m of {} gives {} poses along the rover's path, and the limit is {}",
+                         rig.step_m, count, max_poses);
+    }
     const dmat3 tilt = attitude(0, rig.pitch_deg, 0);
     return {count, [=, frame = site.frame(), height_m = rover.eye_height_m](std::size_t i) -> RigPose {
                 const double time_s = step_s > 0 ? static_cast<double>(i) * step_s : path[i].time_s;

@@ -1,6 +1,9 @@
 #include "moonsite/scene/trajectory.h"
 
+#include <fmt/ranges.h>
+
 #include <glm/gtc/quaternion.hpp>
+#include <map>
 #include <set>
 
 #include "moonsite/core/error.h"
@@ -47,22 +50,70 @@ bool is_own_column(const std::string& key) {
     return !key.starts_with('q') && key != "time_s" && std::ranges::count(pose_columns(), key) > 0;
 }
 
-/// What the columns are read as, if their headings are such as "timestamp tx ty tz qx qy qz qw" or
-/// "timestamp, p_RS_R_x [m], ..."; empty if they are not. Velocities come after positions.
-std::vector<std::string> keys_by_heading(const std::vector<std::string>& headings) {
-    std::vector<std::string> keys(headings.size());
+/// The seconds that a stamp of 1 stands for, if the heading ends in a unit.
+std::optional<double> unit_in_heading(const std::string& heading) {
+    static const std::map<std::string_view, double> units{
+        {"s", 1},     {"sec", 1},     {"ms", 1e-3},         {"msec", 1e-3}, {"milliseconds", 1e-3},
+        {"us", 1e-6}, {"µs", 1e-6},   {"μs", 1e-6},         {"usec", 1e-6}, {"microseconds", 1e-6},
+        {"ns", 1e-9}, {"nsec", 1e-9}, {"nanoseconds", 1e-9}};
+    const std::string key = column_key(heading);
+    const auto unit = units.find(split(key, '_').back());
+    return unit == units.end() ? std::nullopt : std::optional(unit->second);
+}
+
+/// "time", "x", "qw" and so on, for headings such as "timestamp", "p_RS_R_x [m]" and "pose.orientation.w".
+std::string key_of_heading(const std::string& heading) {
+    std::string name = column_key(heading);
+    if (name.ends_with("_m")) name.resize(name.size() - 2);
+    if (name.empty() || name == "index") return "";
+    const bool is_t = name == "t" || (name.starts_with("t_") && unit_in_heading(heading));
+    if (is_t || name.starts_with("time") || name.starts_with("stamp")) return "time";
+    const bool is_of_turn =
+        name.starts_with('q') || name.starts_with("rot") || name.find("orientation") != std::string::npos;
+    return fmt::format("{}{}", is_of_turn ? "q" : "", name.back());
+}
+
+/// What the columns are read as; empty if their headings say nothing. Velocities come after positions. A
+/// header that is only partly understood is refused, since it may give another order or unit than the width
+/// suggests.
+std::vector<std::string> keys_by_heading(const Table& table) {
+    std::vector<std::string> keys(table.headings().size());
     std::set<std::string> wanted{"time", "x", "y", "z", "qw", "qx", "qy", "qz"};
     for (std::size_t i = 0; i < keys.size(); ++i) {
-        std::string name = column_key(headings[i]);
-        if (name.ends_with("_m")) name.resize(name.size() - 2);
-        if (name.empty() || name == "index") continue;
-        const bool is_time = name == "t" || name.starts_with("time") || name.starts_with("stamp");
-        const std::string key =
-            is_time ? "time" : fmt::format("{}{}", name.starts_with('q') ? "q" : "", name.back());
+        const std::string key = key_of_heading(table.headings()[i]);
         if (wanted.erase(key) > 0) keys[i] = key;
     }
-    if (!wanted.empty()) keys.clear();
+    if (wanted.size() > tum_columns / 2) return {};
+    // The one column left over is the time, whatever it is called.
+    if (keys.size() == tum_columns && keys[0].empty() && wanted.erase("time") > 0) keys[0] = "time";
+    if (!wanted.empty()) {
+        throw InputError(
+            "{}: no column is {}; head them as in 'timestamp tx ty tz qx qy qz qw', with positions in metres",
+            table.place(), fmt::join(wanted, " or "));
+    }
     return keys;
+}
+
+/// The seconds that a stamp of 1 stands for, where no heading says. Throws InputError if that is in doubt.
+double unit_of_stamps(const Trajectory& trajectory) {
+    constexpr double least_nanosecond_step = 5e5;  // 2000 poses a second
+    constexpr double longest_step_in_seconds = 1000;
+    constexpr double latest_stamp_in_seconds = 1e10;  // the year 2286
+    const std::vector<Stamped>& poses = trajectory.poses;
+    const double first = poses.front().time_s;
+    const double step =
+        std::abs(poses.back().time_s - first) / std::max(static_cast<double>(poses.size() - 1), 1.0);
+    const auto is_whole = [](const Stamped& pose) { return pose.time_s == std::floor(pose.time_s); };
+    const bool counts_ticks =
+        trajectory.format == TrajectoryFormat::euroc && std::ranges::all_of(poses, is_whole);
+    if (first > least_nanosecond_stamp || (counts_ticks && step >= least_nanosecond_step)) return 1e-9;
+    if (step > 0 && (first > latest_stamp_in_seconds || (counts_ticks && step >= longest_step_in_seconds))) {
+        throw InputError(
+            "{}: stamps from {:.0f} in steps of {:.6g} could be in several units; head their column "
+            "timestamp_s, timestamp_ms, timestamp_us or timestamp_ns",
+            poses.front().place, first, step);
+    }
+    return 1;
 }
 
 Stamped quaternion_pose(const TableRow& row) {
@@ -103,9 +154,11 @@ double first_stamp(const Table& table) {
 }
 
 Trajectory read_trajectory(const Table& table, const std::string& name) {
+    table.require_rows_within(max_poses);
+
     // The header settles the format, or else the width does, or else the first stamp.
     const std::size_t width = table.headings().size();
-    std::vector<std::string> keys = keys_by_heading(table.headings());
+    std::vector<std::string> keys = keys_by_heading(table);
     const bool has_header = !keys.empty();
     const auto column_of = [&](const char* key) { return std::ranges::find(keys, key) - keys.begin(); };
     Trajectory trajectory;
@@ -128,25 +181,20 @@ Trajectory read_trajectory(const Table& table, const std::string& name) {
     }
 
     std::vector<Stamped>& poses = trajectory.poses;
-    bool whole_stamps = true;
     table.for_each_row(keys, [&](const TableRow& row) {
-        if (poses.size() == max_poses)
-            throw InputError("{} has over a million poses, which is the limit", name);
         poses.push_back(trajectory.format == TrajectoryFormat::kitti
                             ? matrix_pose(row, keys, untimed_step_s * static_cast<double>(poses.size()))
                             : quaternion_pose(row));
-        whole_stamps = whole_stamps && poses.back().time_s == std::floor(poses.back().time_s);
     });
     if (poses.empty()) throw InputError("{} has no poses", name);
-    const std::string stamp = has_header ? column_key(table.headings()[column_of("time")]) : "";
-    const bool in_nanoseconds =
-        poses[0].time_s > least_nanosecond_stamp || stamp.ends_with("_ns") ||
-        (trajectory.format == TrajectoryFormat::euroc && whole_stamps && !stamp.ends_with("_s"));
+    const std::optional<double> stated_s =
+        has_header ? unit_in_heading(table.headings()[column_of("time")]) : std::nullopt;
+    const double unit_s = stated_s ? *stated_s : unit_of_stamps(trajectory);
 
     const double start = poses[0].time_s;
     for (Stamped& pose : poses) {
         // A double holds a date to a few tenths of a microsecond.
-        pose.time_s = std::round((pose.time_s - start) * (in_nanoseconds ? 1e-3 : 1e6)) / 1e6;
+        pose.time_s = std::round((pose.time_s - start) * (unit_s * 1e6)) / 1e6;
         if (std::abs(pose.time_s) > longest_sequence_s)
             throw InputError("{}: this is over ten years from the first pose", pose.place);
     }
@@ -274,18 +322,20 @@ Start parse_start(std::string_view text) {
 }
 
 Poses read_poses(const fs::path& file, const Rig& rig, const PoseContext& context, const Placing& placing) {
-    const MappedFile contents(file);
+    const MappedFile contents(file, most_table_megabytes);
     if (const std::optional<Table> table =
             Table::of_numbers(file.string(), contents.text(), tum_columns, is_own_column))
         return placed(read_trajectory(*table, file.string()), rig, context, placing);
-    Poses poses = read_pose_table(file, context);
+    const Table own(
+        file.string(), contents.text(), is_own_column,
+        "x_m or latitude_deg, and no row of 8, 12 or 17 plain numbers, as TUM, KITTI and EuRoC have");
     if (placing.start || placing.follow_ground) {
         throw InputError(
-            "--start and --follow-ground place a TUM, KITTI or EuRoC trajectory; the poses of {} are on the "
-            "site already",
-            file.string());
+            "{}: --start and --follow-ground place a TUM, KITTI or EuRoC trajectory; poses under this header "
+            "are on the site already",
+            own.place());
     }
-    return poses;
+    return read_pose_table(file, context);
 }
 
 }  // namespace moonsite
