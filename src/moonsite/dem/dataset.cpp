@@ -109,6 +109,18 @@ void refuse_remote_parts(GDALDataset& dataset, const std::string& name, std::set
     }
 }
 
+/// A few bytes of a header or a VRT can claim any size. The whole of SLDEM2015 is 184,320 by 61,440.
+void require_readable_size(GDALDataset& dataset, const std::string& name) {
+    constexpr double longest_side = 2e6;
+    constexpr double most_pixels = 1e11;
+    const dvec2 size(dataset.GetRasterXSize(), dataset.GetRasterYSize());
+    if (std::max(size.x, size.y) <= longest_side && size.x * size.y <= most_pixels) return;
+    throw InputError(
+        "{} is {:.0f} x {:.0f} pixels, and the limits are {:.0f} a side and {:g} in all; cut or shrink it "
+        "with gdal_translate",
+        name, size.x, size.y, longest_side, most_pixels);
+}
+
 GDALDatasetUniquePtr open_with_gdal(const fs::path& file) {
     const fs::path path = fs::absolute(file);
     GDALDatasetUniquePtr dataset = try_open(path);
@@ -120,6 +132,7 @@ GDALDatasetUniquePtr open_with_gdal(const fs::path& file) {
     }
     if (!dataset) throw InputError("cannot read {}: {}", file.string(), cause);
     if (dataset->GetRasterCount() == 0) throw InputError("{} holds no raster band", file.string());
+    require_readable_size(*dataset, file.string());
     std::set<std::string> seen{fs::weakly_canonical(path)};
     refuse_remote_parts(*dataset, file.string(), seen);
     return dataset;
@@ -178,8 +191,9 @@ bool is_npy(const DemConfig& dem) {
 GDALDatasetUniquePtr open_dataset(const DemConfig& dem, Place site) {
     start_gdal();
     if (!fs::is_regular_file(dem.file)) {
-        throw InputError("cannot read the {} {}: there is no such file",
-                         dem.content == Content::albedo ? "mosaic" : "DEM", dem.file.string());
+        throw InputError("cannot read the {} {}: {}", dem.content == Content::albedo ? "mosaic" : "DEM",
+                         dem.file.string(),
+                         fs::is_directory(dem.file) ? "it is a folder" : "there is no such file");
     }
     if (const std::optional<Sidecar> sidecar = read_sidecar(dem.file)) return open_export(dem, *sidecar);
     return is_npy(dem) ? open_bare_npy(dem, site) : open_with_gdal(dem.file);

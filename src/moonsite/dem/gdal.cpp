@@ -57,6 +57,8 @@ void start_gdal() {
     std::call_once(started, [] {
         CPLSetErrorHandler(CPLQuietErrorHandler);
         GDALSetCacheMax64(GIntBig{64} << 20U);
+        // By default, the rest of a JPEG that is cut short comes out grey.
+        CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");
         GDALAllRegister();
         shut_off_network();
     });

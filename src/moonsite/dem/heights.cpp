@@ -86,6 +86,9 @@ void Heights::screen(std::span<double> stored) {
     for (const double hole : untagged_no_data_) {
         if (hole >= lowest_ && hole <= highest_) std::ranges::replace(stored, hole, nan);
     }
+    // No ground is darker than black, so that is a fill, or noise in a shadow.
+    if (tiles_->dem().content == Content::albedo)
+        std::ranges::replace_if(stored, [&](double value) { return converted(value) < 0; }, nan);
     double lowest = lowest_;
     double highest = highest_;
     for (double& value : stored) {

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include "moonsite/core/interrupt.h"
 #include "moonsite/io/atomic_output.h"
 
 namespace moonsite {
@@ -17,6 +18,15 @@ constexpr std::int64_t journal_every_bytes = 16 << 20;
 
 constexpr int most_fruitless_tries = 4;
 
+/// In short steps, so that it can be interrupted.
+void pause_for(double seconds) {
+    constexpr int steps_per_second = 10;
+    for (int step = 0; step < seconds * steps_per_second; ++step) {
+        stop_if_interrupted();
+        std::this_thread::sleep_for(std::chrono::duration<double>(1.0 / steps_per_second));
+    }
+}
+
 /// Where in an address its file's name begins and ends.
 std::pair<std::size_t, std::size_t> name_span(const std::string& address) {
     const std::size_t end = std::min(address.find_first_of("?#"), address.size());
@@ -24,10 +34,14 @@ std::pair<std::size_t, std::size_t> name_span(const std::string& address) {
 }
 
 fs::path parts_path(const std::string& address, const fs::path& cache) {
-    std::string name = file_name_in(address);
+    const std::string given = file_name_in(address);
+    constexpr std::size_t longest_name = 150;  // A file system allows 255, and the journal's adds to it.
+    std::string name = given.substr(given.size() - std::min(given.size(), longest_name));
     const auto is_odd = [](unsigned char c) { return std::isalnum(c) == 0 && c != '.' && c != '-'; };
     std::ranges::replace_if(name, is_odd, '_');
-    if (name.empty() || name[0] == '.') name.insert(0, "file");
+    // Two names that differ only in what was lost must not share a file.
+    if (name != given) name.insert(0, hash_of({bytes_of(given)}) + "_");
+    if (name.empty() || name[0] == '.' || name == "parts") name.insert(0, "file");
     return cache / hash_of({bytes_of(sibling_of(address, ""))}) / "parts" / name;
 }
 
@@ -51,8 +65,8 @@ std::string sibling_of(const std::string& address, const std::string& name) {
     return address.substr(0, begin) + name + address.substr(end);
 }
 
-CachedFile::CachedFile(std::string address, const fs::path& cache)
-    : address_(std::move(address)), parts_(parts_path(address_, cache)) {
+CachedFile::CachedFile(std::string address, const fs::path& cache, std::size_t most_megabytes)
+    : address_(std::move(address)), parts_(parts_path(address_, cache)), most_megabytes_(most_megabytes) {
     read_journal();
     get({0, head_bytes});
 }
@@ -105,8 +119,7 @@ void CachedFile::get(ByteRange range, const ByteCounter& count) {
             throw MachineError("cannot download {}: {}{}", address_, cause,
                                held_.empty() ? "" : ". What arrived is kept for the next run");
         }
-        const double wait_s = std::clamp(failure.wait_s, std::ldexp(0.25, fruitless), 60.0);
-        std::this_thread::sleep_for(std::chrono::duration<double>(wait_s));
+        pause_for(std::clamp(failure.wait_s, std::ldexp(0.25, fruitless), 60.0));
     }
 }
 
@@ -120,6 +133,7 @@ HttpFailure CachedFile::request(ByteRange range, const ByteCounter& count) {
         unrecorded = 0;
     };
     const auto on_facts = [&](const FileFacts& facts) {
+        require_size_within(address_, facts.length, most_megabytes_);
         if (!held_.empty() && (facts.length != facts_.length || facts.version != facts_.version))
             start_anew();
         facts_ = facts;
@@ -136,6 +150,7 @@ HttpFailure CachedFile::request(ByteRange range, const ByteCounter& count) {
     };
     HttpFailure failure = http_get(address_, range, {on_facts, on_bytes});
     if (unrecorded > 0) record();
+    if (failure.is_beyond_end && held_.empty()) return {.cause = "the file is empty"};
     if (failure.is_beyond_end) start_anew();
     return failure;
 }

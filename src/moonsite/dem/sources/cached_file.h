@@ -28,8 +28,8 @@ using ByteCounter = std::function<void(std::int64_t)>;
 class CachedFile {
 public:
     /// Gets the first bytes unless they are held. Files from one folder of a server share a folder here, so
-    /// that a label finds its data.
-    CachedFile(std::string address, const fs::path& cache);
+    /// that a label finds its data. Throws InputError, and keeps nothing, if the file is too large.
+    CachedFile(std::string address, const fs::path& cache, std::size_t most_megabytes);
 
     const std::string& address() const { return address_; }
     const FileFacts& facts() const { return facts_; }
@@ -62,6 +62,7 @@ private:
 
     std::string address_;
     fs::path parts_;
+    std::size_t most_megabytes_;
     FileFacts facts_;
     std::vector<ByteRange> held_;  ///< In order, and apart.
 };

@@ -13,6 +13,12 @@
 namespace moonsite {
 namespace {
 
+/// A label is fetched before the plan is shown and the disk's room is checked.
+constexpr std::size_t most_label_megabytes = 16;
+
+/// Over four times the whole of SLDEM2015 in floats.
+constexpr std::size_t most_raster_megabytes = 200'000;
+
 std::string extension_of(const std::string& address) {
     return lower_case(fs::path(file_name_in(address)).extension().string());
 }
@@ -44,13 +50,13 @@ public:
             return sibling_of(address, name == lower_case(name) ? lower_case(other) : other);
         };
         if (extension == ".lbl" || extension == ".xml") {
-            label_.emplace(address, cache);
+            label_.emplace(address, cache, most_label_megabytes);
             label_->get(label_->all());
             const std::string data = data_file_named_in(MappedFile(label_->parts()).text());
             if (data.empty()) reject("it is not a label that names a data file");
-            data_.emplace(beside(data), cache);
+            data_.emplace(beside(data), cache, most_raster_megabytes);
         } else {
-            data_.emplace(address, cache);
+            data_.emplace(address, cache, most_raster_megabytes);
             if (extension == ".img" || extension == ".jp2")
                 seek_label(beside(fs::path(name).replace_extension(".LBL")));
         }
@@ -76,7 +82,7 @@ private:
         const fs::path note = fs::path(data_->parts()) += ".no-label";
         if (fs::exists(note)) return;
         try {
-            label_.emplace(address, cache_);
+            label_.emplace(address, cache_, most_label_megabytes);
             label_->get(label_->all());
         } catch (const AbsentFile&) {
             write_file(note, {});

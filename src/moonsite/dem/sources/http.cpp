@@ -6,6 +6,7 @@
 #include <map>
 
 #include "moonsite/core/error.h"
+#include "moonsite/core/interrupt.h"
 #include "moonsite/core/text.h"
 
 namespace moonsite {
@@ -89,6 +90,18 @@ std::size_t on_body(char* bytes, std::size_t /*one*/, std::size_t size, void* st
     }
 }
 
+/// libcurl calls it at least once a second, even while the server is silent.
+int on_progress(void* state, curl_off_t /*to_get*/, curl_off_t /*got*/, curl_off_t /*to_send*/,
+                curl_off_t /*sent*/) {
+    try {
+        stop_if_interrupted();
+        return 0;
+    } catch (const Interrupted&) {
+        static_cast<Transfer*>(state)->thrown = std::current_exception();
+        return 1;
+    }
+}
+
 }  // namespace
 
 HttpFailure http_get(const std::string& address, ByteRange wanted, const HttpReceiver& receiver) {
@@ -111,12 +124,20 @@ HttpFailure http_get(const std::string& address, ByteRange wanted, const HttpRec
     curl_easy_setopt(curl, CURLOPT_HEADERDATA, &transfer);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_body);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, &transfer);
+    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_progress);
+    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &transfer);
+    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
 
     const CURLcode result = curl_easy_perform(curl);
     if (transfer.thrown) std::rethrow_exception(transfer.thrown);
     if (transfer.is_complete()) return {};
     if (!transfer.fault.empty()) return {.cause = transfer.fault};
-    if (const long status = transfer.status(); status >= 400) {
+    const long status = transfer.status();
+    if (result == CURLE_URL_MALFORMAT && status == 0)
+        throw InputError("{} is not an address: {}", address, message.data());
+    // A status that brings no file. After a redirection that failed, libcurl's own message says more.
+    const bool is_final = result == CURLE_OK || result == CURLE_WRITE_ERROR;
+    if (status >= 400 || (is_final && status != whole_content && status != partial_content)) {
         constexpr long forbidden = 403;  // A bucket's word for a file that it lacks.
         constexpr long not_found = 404;
         constexpr long range_not_satisfiable = 416;
@@ -127,9 +148,12 @@ HttpFailure http_get(const std::string& address, ByteRange wanted, const HttpRec
                 .is_beyond_end = status == range_not_satisfiable,
                 .wait_s = parse_number(transfer.headers["retry-after"]).value_or(0)};
     }
+    if (result == CURLE_OK && transfer.headers["content-length"] == "0")
+        return {.cause = "the file is empty"};
     if (result == CURLE_OK) return {.cause = "the server sent less than it promised", .may_pass = true};
     return {.cause = message[0] != '\0' ? message.data() : curl_easy_strerror(result),
-            .may_pass = result != CURLE_URL_MALFORMAT && result != CURLE_PEER_FAILED_VERIFICATION};
+            .may_pass = result != CURLE_URL_MALFORMAT && result != CURLE_TOO_MANY_REDIRECTS &&
+                        result != CURLE_PEER_FAILED_VERIFICATION};
 }
 
 }  // namespace moonsite

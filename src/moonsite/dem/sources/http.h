@@ -36,7 +36,7 @@ struct HttpFailure {
 };
 
 /// A server that takes no ranges sends the file from its start, and is cut off at the end of `wanted`. What
-/// the receiver throws comes through.
+/// the receiver throws comes through. Throws InputError if `address` is not one.
 HttpFailure http_get(const std::string& address, ByteRange wanted, const HttpReceiver& receiver);
 
 }  // namespace moonsite
