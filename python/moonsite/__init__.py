@@ -9,7 +9,7 @@ Lengths are metres, x is east and y north of the site, and heights are above the
 ValueError, and a failure of the machine OSError. Calls release the GIL, and Ctrl-C stops them.
 """
 
-from . import _core
+from . import _core, _numbers
 from ._camera import Camera, Frame
 from ._lidar import Lidar, Scan
 from ._site import Site, Surface
@@ -20,6 +20,4 @@ __version__: str = _core.version
 
 def set_threads(count: int) -> None:
     """Let each later call use at most `count` threads; 0, the default, is one for each core."""
-    if count < 0:
-        raise ValueError(f"the count of threads must not be negative, and is {count}")
-    _core.set_threads(count)
+    _core.set_threads(_numbers.count("the count of threads", count))

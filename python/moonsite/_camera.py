@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core, _text
-from ._site import Site
+from . import _core, _numbers, _text
+from ._site import Site, core_of
 from ._text import Path, Time
 
 
@@ -84,12 +84,12 @@ class Camera:
         The other arguments are `render-view`'s options. `time` is that of poses without `utc`.
         """
         self._core = _core.Camera(
-            site._core,
+            core_of(site),
             _text.settings(rig),
-            _text.listed(file),
+            _text.paths(file),
             _text.word(layers),
-            samples,
-            bounces,
+            _numbers.optional_count("samples", samples),
+            _numbers.optional_count("bounces", bounces),
             _text.word(exposure),
             _text.word(time),
         )
@@ -109,6 +109,7 @@ class Camera:
         `number` seeds a sensor's noise, and by default counts this camera's frames from 0. Flow and motion blur lead
         to `next_pose`; without one, motion blur comes from `previous_pose`.
         """
-        raw = self._core.render(_text.words(pose), number, _text.words(next_pose), _text.words(previous_pose))
+        number = _numbers.optional_count("number", number)
+        raw = self._core.render(_text.pose(pose), number, _text.pose(next_pose), _text.pose(previous_pose))
         frames = tuple(map(_frame, raw))
         return replace(frames[0], _rig=frames)

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core, _text
-from ._site import Site
+from ._site import Site, core_of
 from ._text import Path
 
 
@@ -64,7 +64,7 @@ class Scan:
 
     def save(self, file: Path, *, force: bool = False) -> None:
         """Write a .ply or .npy file. Only with `force` is one replaced that Moonsite did not write."""
-        self._core.save(file, force)
+        self._core.save(_text.path(file), force)
 
 
 class Lidar:
@@ -72,8 +72,8 @@ class Lidar:
 
     def __init__(self, site: Site, file: Path | None = None, **keys: object) -> None:
         """Take the settings in `file`, as `--lidar` does, and then `keys`, such as `pattern="flash"`."""
-        self._core = _core.Lidar(site._core, _text.settings(keys), file)
+        self._core = _core.Lidar(core_of(site), _text.settings(keys), _text.optional_path(file))
 
     def scan(self, **pose: object) -> Scan:
         """The returns at a pose, given by the columns of a table of poses."""
-        return Scan(self._core.scan(_text.words(pose)))
+        return Scan(self._core.scan(_text.pose(pose)))

@@ -5,8 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _core, _text
+from . import _core, _numbers, _text
 from ._text import Path, Time
+
+# A call of `at` takes about 130 bytes a point.
+_MOST_POINTS = 50_000_000
 
 
 class Surface(NamedTuple):
@@ -31,7 +34,7 @@ class Site:
 
     def __init__(self, folder: Path) -> None:
         """Open a folder that `gen-terrain` or `save` made."""
-        self._core = _core.Site(folder)
+        self._core = _core.Site(_text.path(folder))
 
     @classmethod
     def create(
@@ -53,10 +56,10 @@ class Site:
         made._core = _core.Site.create(
             _text.word(preset),
             _text.word(seed),
-            _text.word(site),
-            config,
-            [os.fsencode(file) for file in _text.listed(dems)],
-            [os.fsencode(file) for file in _text.listed(albedo)],
+            _text.place(site),
+            _text.optional_path(config),
+            [os.fsencode(file) for file in _text.paths(dems)],
+            [os.fsencode(file) for file in _text.paths(albedo)],
             _text.settings(settings),
         )
         return made
@@ -86,23 +89,29 @@ class Site:
 
         By default they are float32, unless that is too coarse for the site's altitude.
         """
-        values = np.asarray(self._core.heights(window, resolution))
+        if dtype is not None and np.dtype(dtype).kind != "f":
+            raise TypeError(f"dtype must be a floating-point type, not {np.dtype(dtype)}")
+        resolution = _numbers.length("resolution", resolution)
+        values = np.asarray(self._core.heights(_numbers.window(window), resolution))
         usual = np.float64 if self._core.needs_float64(resolution) else np.float32
         return values.astype(usual if dtype is None else dtype, copy=False)
 
     def at(self, x: ArrayLike, y: ArrayLike, resolution: float = 0.125) -> Surface:
-        """The height and normal at any number of points, bilinear between the texels of that resolution."""
-        east, north = np.broadcast_arrays(np.asarray(x, np.float64), np.asarray(y, np.float64))
-        height, normal = self._core.at(east.flatten(), north.flatten(), resolution)
+        """The height and normal at up to 50 million points, bilinear between the texels of that resolution."""
+        east, north = np.broadcast_arrays(_numbers.reals("x", x), _numbers.reals("y", y))
+        if east.size > _MOST_POINTS:
+            raise ValueError(f"x and y make {east.shape} points, and the limit is {_MOST_POINTS}")
+        xs, ys = (axis.astype(np.float64, order="C").ravel() for axis in (east, north))
+        height, normal = self._core.at(xs, ys, _numbers.length("resolution", resolution))
         return Surface(np.asarray(height).reshape(east.shape)[()], np.asarray(normal).reshape(*east.shape, 3))
 
     def craters(self, window: Sequence[float], min_diameter: float = 0) -> NDArray[np.void]:
         """Those centred in the window, with fields x_m, y_m, diameter_m, fresh_depth_m, wear, age_myr and id."""
-        return _table(self._core.craters(window, min_diameter))
+        return _table(self._core.craters(_numbers.window(window), _numbers.length("min_diameter", min_diameter)))
 
     def rocks(self, window: Sequence[float], min_diameter: float = 0) -> NDArray[np.void]:
         """Those centred in the window, with fields x_m, y_m, diameter_m, height_m and id."""
-        return _table(self._core.rocks(window, min_diameter))
+        return _table(self._core.rocks(_numbers.window(window), _numbers.length("min_diameter", min_diameter)))
 
     def sky(self, times: Time | Iterable[Time]) -> NDArray[np.void]:
         """A row for each time, which is UTC, "morning", "noon", "evening", "night" or "START/END/STEP".
@@ -118,11 +127,17 @@ class Site:
 
         Only with `force` is a file replaced that Moonsite did not write.
         """
-        return self._core.save(folder, force)
+        return self._core.save(_text.path(folder), force)
 
     def export(self, out: Path, *, force: bool = False, **options: object) -> str:
         """Write what `export-terrain` writes, and return its summary.
 
         The options are that command's, as in export("rocks.csv", layer="rocks", min_diameter=0.3).
         """
-        return self._core.export(out, _text.words(options), force)
+        return self._core.export(_text.path(out), _text.words(options), force)
+
+
+def core_of(site: Site) -> _core.Site:
+    if not isinstance(site, Site):
+        raise TypeError(f"site must be a moonsite.Site, not a {type(site).__name__}")
+    return site._core

@@ -1,5 +1,6 @@
 """What a Python programmer expects of any package: shapes, exceptions, threads, Ctrl-C and worker processes."""
 
+import itertools
 import multiprocessing
 import os
 import pickle
@@ -10,7 +11,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pytest
@@ -71,10 +72,37 @@ def test_times_and_numbers_may_be_of_any_usual_type(plain: moonsite.Site) -> Non
         (lambda site: moonsite.Lidar(site).scan(**POSE, z_m=-5), "inside the ground"),
         (lambda site: moonsite.Lidar(site, pattern="flash", lowest_deg=3), "only to a spinning"),
         (lambda site: moonsite.Lidar(site, rows=4096, columns=65536), "limit"),
+        (lambda site: small_camera(site).render(**POSE, height_m=np.nan), "height_m is NaN"),
+        (lambda site: small_camera(site).render(**POSE, number=-1), "number is -1"),
+        (lambda site: moonsite.Camera(site, width_px=16384, height_px=16384, baseline_m=1), "limit in memory"),
+        (lambda site: moonsite.Site.create(site=cast(Any, (10.5, 20, 30))), "a latitude and a longitude"),
+        (lambda site: site.heights((0, 0, 1)), "west, south, east, north"),
+        (lambda site: site.at(np.zeros(100_000), np.zeros((100_000, 1))), "limit"),
+        (lambda site: site.at(np.ma.masked, 0), "masked"),
+        (lambda site: site.sky(itertools.repeat("noon")), "limit"),
+        (lambda site: site.save(""), "not the name"),
     ],
 )
 def test_bad_input_names_its_cause(plain: moonsite.Site, call: Callable[[moonsite.Site], None], words: str) -> None:
     with pytest.raises(ValueError, match=words):
+        call(plain)
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda site: small_camera(site).render(**pose(x_m=[1, 5])), "x_m must be one value"),
+        (lambda site: small_camera(site).render(**pose(x_m=np.array([[1, 250]]))), "x_m must be one value"),
+        (lambda site: small_camera(site).render(**POSE, height_m=[]), "height_m must be one value"),
+        (lambda site: small_camera(site, samples=1.5), "samples must be a whole number"),
+        (lambda site: small_camera(site.origin_height), "moonsite.Site"),
+        (lambda site: site.heights((0, 0, 1, 1), dtype=int), "floating-point"),
+        (lambda site: site.heights((0, 0, 1, 1), None), "resolution"),
+        (lambda site: site.at(np.array([1j]), 0), "real numbers"),
+    ],
+)
+def test_a_wrong_type_is_named(plain: moonsite.Site, call: Callable[[moonsite.Site], None], words: str) -> None:
+    with pytest.raises(TypeError, match=words):
         call(plain)
 
 

@@ -2,6 +2,8 @@
 #include <atomic>
 
 #include "moonsite/api/site_state.h"
+#include "moonsite/core/error.h"
+#include "moonsite/core/image.h"
 #include "moonsite/geo/times_of_day.h"
 #include "moonsite/sensors/capture.h"
 #include "moonsite/sensors/lidar_files.h"
@@ -29,6 +31,12 @@ RigPose pose_on(const LoadedSite& site, const Tracer& tracer, const Keys& column
 CaptureSettings settings_of(const LoadedSite& site, const Keys& rig, const CameraOptions& options) {
     CaptureSettings settings{.rig = load_rig({.files = options.files, .settings = pairs_of(rig)}),
                              .quality = quality_of(options.samples, options.bounces, site.config().light)};
+    // A command writes a large frame band by band, but here every camera's arrays are in memory at once.
+    double pixels = 0;
+    for (const RigCamera& camera : settings.rig.cameras) pixels += 1.0 * camera.size.x * camera.size.y;
+    if (pixels > square(double{max_image_side}))
+        throw InputError("the rig has {0:.0f} pixels, and the limit in memory is as many as {1} x {1}",
+                         pixels, max_image_side);
     if (!options.layers.empty()) settings.layers = parse_layers(options.layers);
     if (!options.exposure.empty()) set_exposure(settings, options.exposure);
     return settings;
