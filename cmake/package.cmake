@@ -12,7 +12,8 @@ target_compile_features(moonsite_api INTERFACE cxx_std_17)
 target_include_directories(moonsite_api INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 target_link_libraries(moonsite_api PRIVATE moonsite_gdal)  # for the parts of export/ that need nothing of GDAL
 add_dependencies(moonsite_api ${plugins})
-target_link_options(moonsite_api PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+# Clang leaves the sanitizers' own symbols for the program to bring.
+target_link_options(moonsite_api PRIVATE LINKER:--exclude-libs,ALL $<$<NOT:$<CONFIG:Fuzz>>:LINKER:--no-undefined>)
 
 # It is not installed: it gives the example the project's warnings and linters.
 add_library(example OBJECT examples/drive/drive.cpp)
