@@ -26,7 +26,7 @@ def _given(keys: Mapping[str, object] | None) -> dict[str, object]:
     if keys is None:
         return {}
     if not hasattr(keys, "items"):
-        raise TypeError(f"settings and poses are given as a dict, not as a {type(keys).__name__}")
+        raise TypeError(f"settings and poses are given as a dict, not as {type(keys).__name__}")
     return {str(name): value for name, value in keys.items() if value is not None}
 
 

@@ -133,8 +133,7 @@ HttpFailure http_get(const std::string& address, ByteRange wanted, const HttpRec
     if (transfer.is_complete()) return {};
     if (!transfer.fault.empty()) return {.cause = transfer.fault};
     const long status = transfer.status();
-    if (result == CURLE_URL_MALFORMAT && status == 0)
-        throw InputError("{} is not an address: {}", address, message.data());
+    if (result == CURLE_URL_MALFORMAT && status == 0) throw InputError("{} is not an address", address);
     // A status that brings no file. After a redirection that failed, libcurl's own message says more.
     const bool is_final = result == CURLE_OK || result == CURLE_WRITE_ERROR;
     if (status >= 400 || (is_final && status != whole_content && status != partial_content)) {
