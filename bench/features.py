@@ -113,7 +113,7 @@ def prepare(seed: int, dems: list[Path]) -> None:
         Path(f"lidar{columns}.yaml").write_text(f"rows: 64\ncolumns: {columns}\n")
     for rings in (157, 499):
         write_ball(Path(f"ball{rings}.stl"), rings)
-    sites = {
+    sites: dict[str, list[str]] = {
         "mare": [],
         "pole": ["--preset", "south_pole"],
         "prop": ["--set", "props=[{model: ball499.stl, position_m: [0, 10]}]"],

@@ -149,8 +149,9 @@ float swatchFactor(int swatch, vec2 texels, float pixel, float strength, Bearing
     float mean = pow(1.0 + contrast * contrast * slope * slope, -0.29);
     mean *= 1.0 + min(strength * slope / eye.rise, 0.5) * (0.02 + 0.15 * dot(light.heading, eye.heading));
 
-    const float BOUNCED = 0.03;  // the light in the shadows
-    return mix(lit / mean, 1.0, BOUNCED) * (1.0 + surface.w * min(strength, 1.0));
+    // A clod's shadow has some bounced light, and seldom fills the whole of a pixel. This is fitted to photographs.
+    const float LIGHT_IN_SHADOW = 0.09;
+    return mix(lit / mean, 1.0, LIGHT_IN_SHADOW) * (1.0 + surface.w * min(strength, 1.0));
 }
 
 // What multiplies a light's reflection from soil at a map position. `texelM` is that of the level there.

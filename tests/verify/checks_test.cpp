@@ -64,6 +64,11 @@ TEST_CASE("The checks pass a sound site and catch each disguised fault") {
     if (preset == "mare") caught("relief.longest_wavelength_m", 1000, {"A14c"});
 }
 
+TEST_CASE("A12b does not miss a rock that lies under a boulder's fillet, as one of this seed's does") {
+    const Scratch scratch;
+    CHECK(failures(make_site({.seed = "13"}, scratch / "site")).empty());
+}
+
 TEST_CASE("The counts alone catch a generator that makes 20 % too many") {
     const Config nominal =
         load_config({.preset = GENERATE("mare", "ct18b1"), .seed = std::to_string(GENERATE(range(1, 6)))});

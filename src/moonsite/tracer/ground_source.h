@@ -45,8 +45,9 @@ struct GroundSource {
     /// For each level, the tangent of the mean slope that is left for Hapke's model to supply.
     std::vector<double> roughness;
 
-    /// The albedo under a vertical, in site axes. The map holds only one hemisphere, and crushes that toward its rim, so
-    /// this serves beyond `distant_below`, the cosine of the angle from the site. It is empty if the ground ends sooner.
+    /// The albedo under a vertical, in site axes. The map holds only one hemisphere, and crushes that toward
+    /// its rim, so this serves beyond `distant_below`, the cosine of the angle from the site. It is empty if
+    /// the ground ends sooner.
     std::function<double(const dvec3& up)> distant_albedo{};
     static constexpr float distant_below = 0.65F;
 };

@@ -44,7 +44,9 @@ public:
 
     double height_m(dvec2 map) { return lattice_.at(maps().heights_m, index(map)); }
     double albedo(dvec2 map) { return lattice_.at(maps().albedo, index(map)); }
-    double albedo_under(const dvec3& up) { return lattice_.at(maps().albedo, lattice_.index(terrain_->frame().axes() * up)); }
+    double albedo_under(const dvec3& up) {
+        return lattice_.at(maps().albedo, lattice_.index(terrain_->frame().axes() * up));
+    }
 
 private:
     /// The map shows one hemisphere, so positions beyond it take the limb's values.
@@ -163,7 +165,7 @@ GroundSource terrain_source(const Terrain& terrain) {
             .unseen_rocks_m = [rock_texels, offset_m = terrain.config().rocks.height_offset_m](
                                   double texel_m) { return rock_texels * texel_m + offset_m; },
             .roughness = roughness_of(terrain, levels),
-.distant_albedo = [moon](const dvec3& up) { return moon->albedo_under(glm::normalize(up)); }};
+            .distant_albedo = [moon](const dvec3& up) { return moon->albedo_under(glm::normalize(up)); }};
 }
 
 }  // namespace moonsite

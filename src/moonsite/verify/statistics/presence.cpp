@@ -46,6 +46,15 @@ double height_of_solid_m(const Terrain& terrain, const CatalogueRow& rock) {
     return highest_m;
 }
 
+/// The soil that is banked against a boulder can cover a small rock beside it.
+bool is_buried(const Terrain& terrain, const Grid& grid, ivec2 texel) {
+    const auto height_m = [&](bool fillets) {
+        const Channels channels{.rock_height = true, .grain = false, .fillets = fillets, .enlarge = true};
+        return terrain.sample(grid, {texel.x, texel.y, 1, 1}, channels).rock_height.at(texel.x, texel.y);
+    };
+    return height_m(true) < height_m(false) / 4;
+}
+
 /// Neighbours disturb single features, so the median is judged; 5 % allows for interpolating between texels.
 Measurement median_ratio(std::string_view what, const char* basis, const std::vector<double>& ratios) {
     return Measurement::within(fmt::format("{} over the catalogue's, median of {}", what, ratios.size()),
@@ -80,8 +89,10 @@ Check check_rocks_present(std::span<const Core> cores, std::span<const Catalogue
         cores, rocks, 1.8, [&](const CatalogueRow& rock, const Level& level, double prominence) {
             if (!solid || ratios.size() < most_solids)
                 ratios.push_back((solid ? height_of_solid_m(terrain, rock) : prominence) / rock.relief_m);
-            const dvec2 index = level.grid().index(rock.position);
-            unmasked += atlas.is_rock(level, round_int(index.x), round_int(index.y)) ? 0 : 1;
+            const ivec2 texel = glm::round(level.grid().index(rock.position));
+            if (!atlas.is_rock(level, texel.x, texel.y) &&
+                !(solid && is_buried(terrain, level.grid(), texel)))
+                ++unmasked;
         });
     Check check{"A12b", "Catalogued rocks are in the heights"};
     if (ratios.size() >= fewest)
