@@ -5,10 +5,10 @@
 namespace moonsite {
 namespace {
 
-constexpr double least_texels = 1.25;  // a halo is several times as wide as its crater
-constexpr double raggedness = 0.2;     // of a halo's outline
-constexpr int clumps = 24;             // in a halo
-constexpr double clumped = 0.35;       // their share of its brightness
+constexpr double least_halo_texels = 1.25;  // a halo is several times as wide as its crater
+constexpr double raggedness = 0.2;          // of a halo's outline
+constexpr int clumps = 24;                  // in a halo
+constexpr double clumped = 0.35;            // their share of its brightness
 
 double integral(const WornProfile& profile) {
     double sum = 0;
@@ -63,7 +63,7 @@ void SoilAlbedo::add_crater(const Crater& crater, const Grid& grid, Raster<float
                     amount, outline);
     };
     add(wall_, wall(crater));
-    if (crater.diameter_m >= 2 * least_texels * grid.texel_m)
+    if (crater.diameter_m >= 2 * least_halo_texels * grid.texel_m)
         add(patch_, law_.mottling * craters_->random_for(crater, CraterTrait::patch).uniform(-1, 1));
     if (halo(crater) == 0) return;
 
@@ -89,14 +89,14 @@ void SoilAlbedo::multiply_by_maps(const Grid& grid, Raster<float>& albedo) const
     for (const AlbedoMosaic& mosaic : mosaics_) {
         // The craters that it leaves out would have brightened the ground a little.
         const double lost =
-            brightening_from(std::max(mosaic.narrowest_seen_m(), least_texels * grid.texel_m));
+            brightening_from(std::max(mosaic.narrowest_seen_m(), least_halo_texels * grid.texel_m));
         mosaic.lay_over(grid, 1 / (1 - lost), real);
     }
     for_each_texel(albedo.window(), [&](int x, int y) { albedo.at(x, y) *= real.at(x, y); });
 }
 
 Raster<float> SoilAlbedo::sample(const Grid& grid, const Window& window) const {
-    const double smallest_m = least_texels * grid.texel_m;
+    const double smallest_m = least_halo_texels * grid.texel_m;
     Raster<float> albedo(window, static_cast<float>(1 - brightening_from(smallest_m)));
     if (!law_.varies()) return albedo;
 

@@ -55,14 +55,14 @@ Check check_traced_depth(const Terrain& terrain, const SourceOfGround& source) {
     Check check{"G01", "The tracer's depth"};
     const Tracer tracer(terrain.config(), source(terrain), {});
     const SiteFrame& frame = terrain.frame();
-    constexpr int side = 256;
+    constexpr int side_px = 256;
     for (const double width_m : {3.0, 30.0}) {
-        const Scene scene = PatchView{width_m, ivec2(side), 90, {90, 30}}.scene();
+        const Scene scene = PatchView{width_m, ivec2(side_px), 90, {90, 30}}.scene();
         const Camera& camera = scene.camera;
         const Frame traced = tracer.render(scene, direct_light_only);
 
         // Heights as they are exported at a pixel's size, on a lattice that the tracer does not use.
-        const Grid grid{width_m / side};
+        const Grid grid{width_m / side_px};
         const Sample exported = terrain.sample(grid, grid.covering(Bounds::around({0, 0}, 0.7 * width_m)),
                                                {.ground = true, .rock_height = true, .enlarge = true});
         Tally soil;

@@ -16,13 +16,13 @@ void for_each_resolved(std::span<const Core> cores, std::span<const CatalogueRow
                        Visit visit) {
     constexpr int spokes = 8;
     for (const Core& core : cores) {
-        const Grid grid = core.level->grid();
-        const Bounds inside = grid.bounds(core.window().grown(-1));
+        const Grid lattice = core.level->grid();
+        const Bounds inside = lattice.bounds(core.window().grown(-1));
         const auto height = [&](dvec2 p) {
-            return bilinear(grid.index(p), [&](int x, int y) { return core.features.at(x, y); });
+            return bilinear(lattice.index(p), [&](int x, int y) { return core.features.at(x, y); });
         };
         for (const CatalogueRow& row : rows) {
-            const double texels = row.diameter_m / grid.texel_m;
+            const double texels = row.diameter_m / lattice.texel_m;
             const double ring_m = ring_radii * row.diameter_m / 2;
             if (texels < 9 || texels > 96 || !inside.grown(-ring_m).contains(row.position)) continue;
             double ring = 0;
